@@ -1,0 +1,53 @@
+//! The GLSL front end: source text in, an IR module out.
+
+mod options;
+pub mod symbol;
+pub mod token;
+
+use halfshade_ir::diagnostic::Diagnostic;
+use halfshade_ir::source::Sources;
+use halfshade_ir::{Module, Stage};
+pub use options::{IncludeRequest, Includer, Options, Profile, Source, Version};
+
+/// Compiles one shader after another, and keeps its buffers between them.
+#[derive(Default)]
+pub struct Frontend {
+    sources: Sources,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Frontend {
+    /// Compiles and links the files of one stage. `None` means that [`Frontend::diagnostics`] has an error.
+    pub fn compile(
+        &mut self,
+        _files: &[Source],
+        _stage: Stage,
+        _options: &Options,
+        _includer: &mut dyn Includer,
+    ) -> Option<&mut Module> {
+        self.diagnostics = vec![Diagnostic::error(None, "the parser is not written yet")];
+        None
+    }
+
+    /// The text of a file after preprocessing. `None` means that [`Frontend::diagnostics`] has an error.
+    pub fn preprocess(
+        &mut self,
+        _file: Source,
+        _stage: Stage,
+        _options: &Options,
+        _includer: &mut dyn Includer,
+    ) -> Option<String> {
+        self.diagnostics = vec![Diagnostic::error(None, "the preprocessor is not written yet")];
+        None
+    }
+
+    /// The errors and warnings of the last run, in the order of the source.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The files of the last run, which its spans refer to.
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+}

@@ -1,0 +1,121 @@
+//! Constants and specialization constants. Equal constants are one value.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
+use crate::spv::Op;
+use crate::{Flags, Instruction, Module, Operand, Scalar, Type, Value};
+
+/// What tells one interned instruction from another.
+#[derive(PartialEq, Eq, Hash)]
+enum Key<'a> {
+    Scalar(Type, u64),
+    Operation(Op, Type, &'a [Operand]),
+}
+
+impl<'a> Key<'a> {
+    #[inline]
+    fn of(instruction: &Instruction, operands: &'a [Operand], bits: &[u64]) -> Key<'a> {
+        let start = instruction.start as usize;
+        match instruction.op {
+            Op::Constant => Key::Scalar(instruction.ty, bits[start]),
+            op => Key::Operation(op, instruction.ty, &operands[start..][..instruction.len as usize]),
+        }
+    }
+
+    #[inline]
+    fn hash(&self) -> u64 {
+        FixedState::default().hash_one(self)
+    }
+}
+
+impl Module {
+    #[inline]
+    fn intern(&mut self, key: Key, make: impl FnOnce(&mut Module) -> Value) -> Value {
+        let hash = key.hash();
+        if let Some(&known) = self.interned.find(hash, |&v| Key::of(&self[v], &self.operands, &self.bits) == key) {
+            return known;
+        }
+        let value = make(self);
+        let Module { interned, instructions, operands, bits, .. } = self;
+        interned.insert_unique(hash, value, |v| Key::of(&instructions[v.index()], operands, bits).hash());
+        value
+    }
+
+    fn push_scalar(&mut self, op: Op, flags: Flags, ty: Type, bits: u64) -> Value {
+        self.bits.push(bits);
+        self.push(Instruction::new(op, ty, flags, self.bits.len() - 1, 0))
+    }
+
+    /// A scalar constant. Bits beyond the type's width are dropped; a Boolean is 0 or 1.
+    pub fn constant(&mut self, scalar: Scalar, bits: u64) -> Value {
+        let (ty, bits) = (Type::of(scalar), bits & scalar.mask());
+        self.intern(Key::Scalar(ty, bits), |module| module.push_scalar(Op::Constant, Flags::CONSTANT, ty, bits))
+    }
+
+    pub fn u32(&mut self, value: u32) -> Value {
+        self.constant(Scalar::U32, value.into())
+    }
+
+    pub fn i32(&mut self, value: i32) -> Value {
+        self.constant(Scalar::I32, value as u64)
+    }
+
+    pub fn bool(&mut self, value: bool) -> Value {
+        self.constant(Scalar::Bool, value.into())
+    }
+
+    /// The constant of a scalar type that is nearest to `value`.
+    pub fn number(&mut self, scalar: Scalar, value: f64) -> Value {
+        self.constant(scalar, if scalar.is_float() { scalar.encode(value) } else { value as i64 as u64 })
+    }
+
+    /// A new specialization constant with these default bits. Its `SpecId` is a decoration.
+    pub fn specialization_constant(&mut self, scalar: Scalar, bits: u64) -> Value {
+        self.push_scalar(Op::SpecConstant, Flags::SPECIALIZATION, Type::of(scalar), bits & scalar.mask())
+    }
+
+    /// A composite of constants: one for each part, or a single one that fills a cooperative matrix or a long vector.
+    pub fn composite(&mut self, ty: Type, parts: &[Operand]) -> Value {
+        self.static_operation(Op::ConstantComposite, ty, Flags::CONSTANT, parts)
+    }
+
+    /// The all-zero value of a type. The folder does not look into it.
+    pub fn null(&mut self, ty: Type) -> Value {
+        self.static_operation(Op::ConstantNull, ty, Flags::CONSTANT, &[])
+    }
+
+    pub(crate) fn static_operation(&mut self, op: Op, ty: Type, flags: Flags, operands: &[Operand]) -> Value {
+        self.intern(Key::Operation(op, ty, operands), |module| module.add(op, ty, flags, operands))
+    }
+
+    /// A string, as an operand: of `ExtInst` (first, to name the instruction set), or an inline one.
+    pub fn string(&mut self, text: &str) -> Value {
+        let name = self.add_name(text);
+        self.strings.push(name);
+        self.push(Instruction::new(Op::String, Type::VOID, Flags::empty(), self.strings.len() - 1, 0))
+    }
+
+    pub fn string_text(&self, string: Value) -> Option<&str> {
+        (self[string].op == Op::String).then(|| self.text(self.strings[self[string].start as usize]))
+    }
+
+    /// The bits of a scalar constant.
+    #[inline]
+    pub fn bits(&self, value: Value) -> Option<u64> {
+        (self[value].op == Op::Constant).then(|| self.bits[self[value].start as usize])
+    }
+
+    /// The default bits of an `Op::SpecConstant`.
+    pub fn default_bits(&self, value: Value) -> Option<u64> {
+        (self[value].op == Op::SpecConstant).then(|| self.bits[self[value].start as usize])
+    }
+
+    /// The value of an integer constant.
+    #[inline]
+    pub fn integer(&self, value: Value) -> Option<i128> {
+        let scalar = self[value].ty.scalar().filter(|scalar| scalar.is_integer())?;
+        self.bits(value).map(|bits| scalar.to_i128(bits))
+    }
+}
