@@ -1,6 +1,7 @@
 //! The GLSL front end: source text in, an IR module out.
 
 mod options;
+mod resources;
 pub mod symbol;
 pub mod token;
 
@@ -8,6 +9,7 @@ use halfshade_ir::diagnostic::Diagnostic;
 use halfshade_ir::source::Sources;
 use halfshade_ir::{Module, Stage};
 pub use options::{IncludeRequest, Includer, Options, Profile, Source, Version};
+pub use resources::{Limit, Limits};
 
 /// Compiles one shader after another, and keeps its buffers between them.
 #[derive(Default)]

@@ -2,6 +2,8 @@
 
 use halfshade_ir::Target;
 
+use crate::Limits;
+
 /// One source file.
 #[derive(Clone, Copy, Debug)]
 pub struct Source<'a> {
@@ -43,6 +45,7 @@ pub struct Options {
     pub auto_map_locations: bool,
     /// Numbers the resources that have no `binding`.
     pub auto_map_bindings: bool,
+    pub limits: Limits,
 }
 
 /// An `#include` line.
