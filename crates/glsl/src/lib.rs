@@ -1,5 +1,6 @@
 //! The GLSL front end: source text in, an IR module out.
 
+pub mod extension;
 mod options;
 mod resources;
 pub mod symbol;
