@@ -9,7 +9,9 @@ pub mod token;
 use halfshade_ir::diagnostic::Diagnostic;
 use halfshade_ir::source::Sources;
 use halfshade_ir::{Module, Stage};
-pub use options::{IncludeRequest, Includer, Options, Profile, Source, Version};
+pub use options::{
+    BindingShift, DebugInfo, IncludeRequest, Includer, Options, Profile, ResourceClass, Source, Version,
+};
 pub use resources::{Limit, Limits};
 
 /// Compiles one shader after another, and keeps its buffers between them.

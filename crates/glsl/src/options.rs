@@ -1,6 +1,6 @@
 //! What the front end is given: sources, options and a way to find included files.
 
-use halfshade_ir::Target;
+use halfshade_ir::{Stage, Target};
 
 use crate::Limits;
 
@@ -9,23 +9,95 @@ use crate::Limits;
 pub struct Source<'a> {
     /// The name in messages, and the base of relative includes.
     pub name: &'a str,
+    /// Its contents.
     pub text: &'a str,
 }
 
 /// The profile of a `#version` line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Profile {
+    /// Desktop GLSL.
     #[default]
     Core,
+    /// Desktop GLSL with its deprecated features, for which there is no SPIR-V.
     Compatibility,
+    /// ESSL.
     Es,
 }
 
 /// A version of the language, such as 450 core or 310 es.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Version {
+    /// As in the `#version` line.
     pub number: u16,
+    /// Desktop or ES.
     pub profile: Profile,
+}
+
+impl Version {
+    /// Reads a number with an optional profile behind it, such as `450`, `450core` or `310es`.
+    pub fn parse(text: &str) -> Option<Version> {
+        let (number, profile) = text.split_at_checked(3)?;
+        let number = number.parse().ok()?;
+        let is_es = matches!(number, 100 | 300 | 310 | 320);
+        let is_desktop = matches!(number, 110..=150 | 330 | 400..=460) && number % 10 == 0;
+        let profile = match profile {
+            "" if is_es => Profile::Es,
+            "" | "core" => Profile::Core,
+            "compatibility" => Profile::Compatibility,
+            "es" => Profile::Es,
+            _ => return None,
+        };
+        (is_es || is_desktop).then_some(Version { number, profile })
+    }
+}
+
+/// How much a module tells a debugger about its source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DebugInfo {
+    /// Names only.
+    #[default]
+    None,
+    /// `OpLine` and the source text.
+    Lines,
+    /// NonSemantic.Shader.DebugInfo.100.
+    NonSemantic,
+    /// NonSemantic.Shader.DebugInfo.100 with the source text.
+    NonSemanticWithSource,
+}
+
+/// The kinds of resource whose bindings can be shifted apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ResourceClass {
+    /// `sampler` and `samplerShadow`.
+    Sampler,
+    /// `texture2D` and its kin, and input attachments.
+    Texture,
+    /// `sampler2D` and its kin.
+    CombinedSampler,
+    /// `image2D` and its kin.
+    Image,
+    /// A `uniform` block.
+    UniformBuffer,
+    /// A `buffer` block.
+    StorageBuffer,
+    /// `accelerationStructureEXT`.
+    AccelerationStructure,
+}
+
+/// A number that is added to the bindings of one class, and from which its automatic bindings count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BindingShift {
+    /// The resources that it moves.
+    pub class: ResourceClass,
+    /// The one stage that it holds for, or all.
+    pub stage: Option<Stage>,
+    /// The one descriptor set that it holds for, or all that have no shift of their own.
+    pub set: Option<u32>,
+    /// What is added.
+    pub amount: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -45,7 +117,47 @@ pub struct Options {
     pub auto_map_locations: bool,
     /// Numbers the resources that have no `binding`.
     pub auto_map_bindings: bool,
+    /// Of the shifts that fit a resource, the last one counts.
+    pub binding_shifts: Vec<BindingShift>,
+    /// Each [`ResourceClass`] counts its automatic bindings by itself.
+    pub bindings_per_class: bool,
+    /// The descriptor set of resources that name none, in one stage or all. The last that fits counts.
+    pub default_sets: Vec<(Option<Stage>, u32)>,
+    /// The first automatic location of OpenGL's plain uniforms.
+    pub uniform_location_base: u32,
+    /// Locations for such uniforms by name, in place of automatic ones.
+    pub uniform_locations: Vec<(String, u32)>,
     pub limits: Limits,
+    pub debug_info: DebugInfo,
+    /// Makes warnings of the errors that drivers commonly let pass, such as a missing `#extension` line.
+    pub relaxed_errors: bool,
+    /// `discard` ends the invocation in SPIR-V 1.6 too, where it would else demote it to a helper.
+    pub discard_is_terminate: bool,
+    /// Block members without an `offset` are packed by HLSL's rules.
+    pub hlsl_offsets: bool,
+    /// Allows `set` and `binding` numbers of any size.
+    pub relax_set_binding_limits: bool,
+    /// The file needs no entry point, and its functions are exported for a SPIR-V linker.
+    pub no_link: bool,
+}
+
+impl Options {
+    /// The first thing that is asked for and that the front end cannot do.
+    pub fn unsupported(&self) -> Option<&'static str> {
+        let requests = [
+            (self.debug_info != DebugInfo::None, "debug information"),
+            (self.relaxed_errors, "relaxed error checking"),
+            (self.discard_is_terminate, "compiling `discard` to a termination"),
+            (self.hlsl_offsets, "packing blocks by HLSL's rules"),
+            (self.relax_set_binding_limits, "relaxing the limits on sets and bindings"),
+            (self.no_link, "compiling without linking"),
+            (!self.binding_shifts.is_empty(), "shifting bindings"),
+            (self.bindings_per_class, "counting bindings by resource type"),
+            (!self.default_sets.is_empty(), "a default descriptor set"),
+            (self.uniform_location_base != 0 || !self.uniform_locations.is_empty(), "placing uniforms"),
+        ];
+        requests.iter().find(|request| request.0).map(|request| request.1)
+    }
 }
 
 /// An `#include` line.
