@@ -4,6 +4,7 @@
 mod builder;
 mod constants;
 pub mod diagnostic;
+mod dump;
 mod fold;
 mod instruction;
 pub mod layout;
@@ -15,6 +16,7 @@ mod target;
 mod types;
 
 pub use builder::Builder;
+pub use dump::dump;
 pub use instruction::{Flags, Instruction, List, Operand, OperandKind, Value};
 pub use module::{Annotation, EntryPoint, Function, Module, Name};
 pub use scalar::{Scalar, ScalarSet};

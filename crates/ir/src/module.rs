@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use hashbrown::HashTable;
 
 use crate::spv::{Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
-use crate::{Flags, Instruction, List, Operand, OperandKind, Type, Types, Value};
+use crate::{Flags, Instruction, List, Map, Operand, OperandKind, Type, Types, Value};
 
 /// A piece of text that a module holds. The default is empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -64,6 +64,8 @@ pub struct Module {
     pub(crate) operands: Vec<Operand>,
     pub(crate) bits: Vec<u64>,
     pub(crate) interned: HashTable<Value>,
+    /// For each operation on specialization constants, the constant that it is when nothing is specialized.
+    pub(crate) defaults: Map<Value, Value>,
     pub(crate) strings: Vec<Name>,
     code: Vec<Value>,
     text: String,
@@ -104,6 +106,7 @@ impl Module {
         self.operands.clear();
         self.bits.clear();
         self.interned.clear();
+        self.defaults.clear();
         self.strings.clear();
         self.code.clear();
         self.text.clear();
