@@ -14,6 +14,7 @@ pub mod source;
 pub mod spv;
 mod target;
 mod types;
+mod verify;
 
 pub use builder::Builder;
 pub use dump::dump;
@@ -22,6 +23,7 @@ pub use module::{Annotation, EntryPoint, Function, Module, Name};
 pub use scalar::{Scalar, ScalarSet};
 pub use target::{Client, SpirvVersion, Stage, Target};
 pub use types::{Block, Contents, CooperativeMatrix, Image, Member, Struct, StructId, Type, TypeKind, Types};
+pub use verify::verify;
 
 /// A hash map whose order does not vary from run to run and that needs no entropy at start-up.
 pub type Map<K, V> = hashbrown::HashMap<K, V, foldhash::fast::FixedState>;
