@@ -1,5 +1,6 @@
 //! Project chores: `cargo xtask TASK`.
 
+mod requirements;
 mod vocabulary;
 
 use std::path::{Path, PathBuf};
@@ -18,7 +19,9 @@ fn root() -> PathBuf {
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["grammar", folder] => vocabulary::generate(Path::new(folder)),
+        ["grammar", folder] => {
+            vocabulary::generate(Path::new(folder)).and_then(|()| requirements::generate(Path::new(folder)))
+        }
         _ => Err(USAGE.into()),
     };
     match outcome {

@@ -1,7 +1,26 @@
 //! Writes an IR module as SPIR-V.
+//!
+//! Everything is written on first use, starting from the entry points and the interface, so a module holds only what
+//! is reachable, and its capabilities follow from what it holds.
+
+mod annotations;
+mod composites;
+mod constants;
+mod context;
+mod control;
+mod copies;
+mod demands;
+mod functions;
+mod grammar;
+mod header;
+mod memory;
+mod needs;
+mod types;
 
 use halfshade_ir::diagnostic::Diagnostic;
 use halfshade_ir::{Module, Target};
+
+use context::{Buffers, Context};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -14,11 +33,17 @@ pub struct Options {
 
 /// Writes one module after another, and keeps its buffers between them.
 #[derive(Default)]
-pub struct Writer {}
+pub struct Writer {
+    buffers: Buffers,
+}
 
 impl Writer {
     /// Replaces the contents of `words` by the module's. It fails where the target or SPIR-V's limits forbid it.
-    pub fn write(&mut self, _module: &Module, _options: &Options, _words: &mut Vec<u32>) -> Result<(), Diagnostic> {
-        Err(Diagnostic::error(None, "the writer is not written yet"))
+    pub fn write(&mut self, module: &Module, options: &Options, words: &mut Vec<u32>) -> Result<(), Diagnostic> {
+        words.clear();
+        let mut context = Context::new(module, *options, std::mem::take(&mut self.buffers));
+        let outcome = context.write_module(words);
+        self.buffers = context.b;
+        outcome
     }
 }
