@@ -1,0 +1,211 @@
+//! The compiler object: runs the front end, the passes and the writer, and keeps their buffers.
+
+use halfshade_glsl::Frontend;
+use halfshade_ir::Module;
+use halfshade_ir::source::{Origin, Sources};
+use halfshade_spirv::Writer;
+
+use crate::{
+    DebugInfo, Diagnostic, Error, ErrorKind, Input, Optimization, Options, Severity, Source, Stage, Warnings, passes,
+    pragma,
+};
+
+type RawDiagnostic = halfshade_ir::diagnostic::Diagnostic;
+
+/// Compiles one shader after another. It keeps its memory between them, and nothing else.
+#[derive(Default)]
+pub struct Compiler {
+    frontend: Frontend,
+    writer: Writer,
+    words: Vec<u32>,
+    text: String,
+    warnings: Vec<Diagnostic>,
+}
+
+/// What a successful run made. It borrows the [`Compiler`]'s buffers.
+pub struct Output<'a, T: ?Sized = [u32]> {
+    product: &'a T,
+    stage: Stage,
+    warnings: &'a [Diagnostic],
+    sources: &'a Sources,
+}
+
+impl<'a> Output<'a, [u32]> {
+    /// The SPIR-V module.
+    pub fn words(&self) -> &'a [u32] {
+        self.product
+    }
+}
+
+impl<'a> Output<'a, str> {
+    /// The text.
+    pub fn text(&self) -> &'a str {
+        self.product
+    }
+}
+
+impl<'a, T: ?Sized> Output<'a, T> {
+    /// The stage that the shader was taken for.
+    pub fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    /// The warnings, in the order of the source.
+    pub fn warnings(&self) -> &'a [Diagnostic] {
+        self.warnings
+    }
+
+    /// The names of the files that were included, each once, in the order of their first use.
+    pub fn included_files(&self) -> Vec<&'a str> {
+        let mut seen = halfshade_ir::Map::default();
+        let included = self.sources.files().filter(|file| matches!(file.origin, Origin::Include(_)));
+        included.map(|file| file.name).filter(|&name| seen.insert(name, ()).is_none()).collect()
+    }
+}
+
+/// What a run makes.
+#[derive(Clone, Copy, PartialEq)]
+enum Goal {
+    Preprocessed,
+    Dump,
+    Spirv,
+}
+
+impl Compiler {
+    /// A compiler. It is cheap to make, since nothing is built ahead.
+    pub fn new() -> Compiler {
+        Compiler::default()
+    }
+
+    /// Compiles a shader to SPIR-V.
+    pub fn compile(&mut self, input: Input, options: &Options) -> Result<Output<'_>, Error> {
+        let stage = self.run(Goal::Spirv, input, options)?;
+        let id_bound = self.words[3];
+        if let Some(limit) = options.max_id_bound.filter(|&limit| id_bound > limit)
+            && options.optimization != Optimization::None
+        {
+            let message = format!("the module's id bound is {id_bound}, over the limit of {limit}");
+            return Err(Error::new(ErrorKind::Source, message));
+        }
+        Ok(self.output(&self.words, stage))
+    }
+
+    /// Only preprocesses a shader. One whose stage nothing tells is taken for a vertex shader.
+    ///
+    /// ```
+    /// use halfshade::{Compiler, Input, Options};
+    ///
+    /// let mut compiler = Compiler::new();
+    /// let input = Input::new("size.comp", "#version 450\nint size = SIZE;");
+    /// assert!(compiler.preprocess(input, Options::new().define("SIZE", "64"))?.text().contains("64"));
+    /// # Ok::<(), halfshade::Error>(())
+    /// ```
+    pub fn preprocess(&mut self, mut input: Input, options: &Options) -> Result<Output<'_, str>, Error> {
+        input.default_stage.get_or_insert(Stage::Vertex);
+        let stage = self.run(Goal::Preprocessed, input, options)?;
+        Ok(self.output(&self.text, stage))
+    }
+
+    /// Compiles a shader to the compiler's intermediate representation, as text for people. Its form may change.
+    pub fn dump_ir(&mut self, input: Input, options: &Options) -> Result<Output<'_, str>, Error> {
+        let stage = self.run(Goal::Dump, input, options)?;
+        Ok(self.output(&self.text, stage))
+    }
+
+    fn output<'a, T: ?Sized>(&'a self, product: &'a T, stage: Stage) -> Output<'a, T> {
+        Output { product, stage, warnings: &self.warnings, sources: self.frontend.sources() }
+    }
+
+    /// Runs in the stage that the input calls for, and returns it.
+    fn run(&mut self, goal: Goal, mut input: Input, options: &Options) -> Result<Stage, Error> {
+        if let Some(request) = options.glsl.unsupported() {
+            return Err(Error::new(ErrorKind::Unsupported, format!("{request} is not supported")));
+        }
+        let Some(&first) = input.files.as_slice().first() else {
+            return Err(Error::new(ErrorKind::Source, "there is no file to compile"));
+        };
+        // Finding the pragma takes a run of the preprocessor, which most shaders can be spared.
+        if let Some(stage) = input.stage.or_else(|| input.default_stage.filter(|_| !pragma::may_be_in(first.text))) {
+            let result = self.run_in(stage, goal, &mut input, options);
+            if input.stage.is_some() || !pragma::may_be_in(self.frontend.sources().text()) {
+                return result.map(|()| stage);
+            }
+        }
+        let stage = self.find_stage(first, &mut input, options)?;
+        self.run_in(stage, goal, &mut input, options).map(|()| stage)
+    }
+
+    fn find_stage(&mut self, file: Source, input: &mut Input, options: &Options) -> Result<Stage, Error> {
+        let guess = input.default_stage.unwrap_or(Stage::Vertex);
+        let Some(text) = self.frontend.preprocess(file, guess, &options.glsl, &mut input.includer) else {
+            return Err(self.failure(None, options));
+        };
+        let stage = pragma::find(&text).map_err(|message| Error::new(ErrorKind::Stage, message))?;
+        stage.or(input.default_stage).ok_or_else(|| {
+            let mut error = Error::new(ErrorKind::Stage, "the shader's stage is unknown");
+            let hint =
+                "name the file after its stage, as in `.comp`, set the stage, or add `#pragma shader_stage(...)`";
+            error.diagnostics[0].hint = Some(hint.into());
+            error
+        })
+    }
+
+    fn run_in(&mut self, stage: Stage, goal: Goal, input: &mut Input, options: &Options) -> Result<(), Error> {
+        let files = input.files.as_slice();
+        if goal == Goal::Preprocessed {
+            let [file] = *files else {
+                return Err(Error::new(ErrorKind::Unsupported, "files are preprocessed one at a time"));
+            };
+            let text = self.frontend.preprocess(file, stage, &options.glsl, &mut input.includer);
+            self.text = text.ok_or_else(|| self.failure(None, options))?;
+        } else {
+            let Some(module) = self.frontend.compile(files, stage, &options.glsl, &mut input.includer) else {
+                return Err(self.failure(None, options));
+            };
+            let mut outcome = passes::run(module, stage, options);
+            if goal == Goal::Dump {
+                self.text = dump(module)?;
+            } else if outcome.is_ok() {
+                verify(module)?;
+                outcome = self.writer.write(module, &writer_options(options), &mut self.words);
+            }
+            outcome.map_err(|error| self.failure(Some(error), options))?;
+        }
+        if options.warnings == Warnings::Deny && !self.frontend.diagnostics().is_empty() {
+            return Err(self.failure(None, options));
+        }
+        self.warnings = self.diagnostics(None, options);
+        Ok(())
+    }
+
+    fn failure(&self, last: Option<RawDiagnostic>, options: &Options) -> Error {
+        Error { kind: ErrorKind::Source, diagnostics: self.diagnostics(last, options) }
+    }
+
+    /// The front end's diagnostics and one of a later step, with the warnings treated as the options say.
+    fn diagnostics(&self, last: Option<RawDiagnostic>, options: &Options) -> Vec<Diagnostic> {
+        let all = self.frontend.diagnostics().iter().chain(&last);
+        all.filter(|raw| raw.severity == Severity::Error || options.warnings != Warnings::Ignore)
+            .map(|raw| {
+                let severity = if options.warnings == Warnings::Deny { Severity::Error } else { raw.severity };
+                Diagnostic { severity, ..Diagnostic::new(raw, self.frontend.sources()) }
+            })
+            .collect()
+    }
+}
+
+#[allow(clippy::needless_update, reason = "the writer's other options keep their defaults")]
+fn writer_options(options: &Options) -> halfshade_spirv::Options {
+    let is_release = options.optimization != Optimization::None && options.glsl.debug_info == DebugInfo::None;
+    let strip_names = options.strip_names || (options.optimization_strips_names && is_release);
+    let keep_uncalled = options.keep_uncalled;
+    halfshade_spirv::Options { target: options.glsl.target, keep_uncalled, strip_names, ..Default::default() }
+}
+
+fn dump(_module: &Module) -> Result<String, Error> {
+    Err(Error::new(ErrorKind::Unsupported, "printing the IR is not supported"))
+}
+
+fn verify(_module: &Module) -> Result<(), Error> {
+    Ok(())
+}

@@ -1,0 +1,85 @@
+//! Sources and includes from the file system.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use crate::{IncludeRequest, Includer, Source, decode};
+
+/// The most bytes that [`read`] takes.
+pub const MAX_FILE_SIZE: usize = 64 << 20;
+
+/// Reads a source to its end, and [`decode`]s it.
+pub fn read(reader: impl Read) -> io::Result<String> {
+    // Room for nearly any shader, so that it takes one read. Pages that stay unused cost nothing.
+    let mut bytes = Vec::with_capacity(96 << 10);
+    reader.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_FILE_SIZE {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_SIZE >> 20)));
+    }
+    Ok(Cow::into_owned(decode(&bytes)))
+}
+
+/// Reads the source at a path, and [`decode`]s it.
+pub fn read_file(path: impl AsRef<Path>) -> io::Result<String> {
+    read(File::open(path)?)
+}
+
+/// Finds `#include "file"` beside the including file and then in a list of folders, and `#include <file>` in the list.
+#[derive(Clone, Debug, Default)]
+pub struct FileIncluder {
+    folders: Vec<PathBuf>,
+    search_outer_files: bool,
+    /// The folder of each file that is being read, outermost first.
+    open: Vec<PathBuf>,
+    name: String,
+    text: String,
+}
+
+impl FileIncluder {
+    /// An includer with no folders in its list.
+    pub fn new() -> FileIncluder {
+        FileIncluder::default()
+    }
+
+    /// Adds a folder to the end of the list, as `-I` does.
+    pub fn folder(&mut self, folder: impl Into<PathBuf>) -> &mut FileIncluder {
+        self.folders.push(folder.into());
+        self
+    }
+
+    /// Before the list, also looks beside the files through which the including file was reached, as glslang does.
+    pub fn search_outer_files(&mut self, value: bool) -> &mut FileIncluder {
+        self.search_outer_files = value;
+        self
+    }
+}
+
+impl Includer for FileIncluder {
+    fn include(&mut self, request: IncludeRequest) -> Result<Source<'_>, String> {
+        self.open.truncate(if self.search_outer_files { request.depth.saturating_sub(1) } else { 0 });
+        self.open.push(Path::new(request.from).parent().unwrap_or(Path::new("")).into());
+        let wanted = PathBuf::from(request.path.replace('\\', "/"));
+        let beside = if request.system && wanted.is_relative() { &[] } else { &self.open[..] };
+        for folder in beside.iter().rev().chain(&self.folders) {
+            let path = folder.join(&wanted);
+            match read_file(&path) {
+                Ok(text) => {
+                    (self.name, self.text) = (path.to_string_lossy().into_owned(), text);
+                    return Ok(Source { name: &self.name, text: &self.text });
+                }
+                Err(error) => match error.kind() {
+                    ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory => {}
+                    _ => return Err(format!("cannot read {}: {error}", path.display())),
+                },
+            }
+        }
+        Err(if request.system {
+            "no include folder has it"
+        } else {
+            "it is neither beside this file nor in an include folder"
+        }
+        .into())
+    }
+}

@@ -1,0 +1,48 @@
+//! The options that are rewrites of a finished module.
+
+mod invert_y;
+mod sampled_textures;
+
+use halfshade_ir::diagnostic::Diagnostic;
+use halfshade_ir::spv::Std450;
+use halfshade_ir::{Module, Stage, Value};
+
+use crate::Options;
+
+pub(crate) fn run(module: &mut Module, stage: Stage, options: &Options) -> Result<(), Diagnostic> {
+    if options.nan_clamp {
+        prefer_numbers(module);
+    }
+    if options.invert_y && matches!(stage, Stage::Vertex | Stage::TessEvaluation | Stage::Geometry) {
+        invert_y::run(module);
+    }
+    if options.auto_sampled_textures {
+        sampled_textures::run(module)?;
+    }
+    Ok(())
+}
+
+/// Replaces each instruction of each function by what `replace` appends to the new body.
+fn rewrite(module: &mut Module, mut replace: impl FnMut(&mut Module, Value, Value, &mut Vec<Value>)) {
+    for index in 0..module.functions.len() {
+        let function = module.functions[index].value;
+        let mut body = Vec::new();
+        for position in 0..module.body(function).len() {
+            let value = module.body(function)[position];
+            replace(module, function, value, &mut body);
+        }
+        module.set_body(function, &body);
+    }
+}
+
+fn prefer_numbers(module: &mut Module) {
+    rewrite(module, |module, _, value, body| {
+        module[value].op = match module[value].op.std450() {
+            Some(Std450::FMin) => Std450::NMin.op(),
+            Some(Std450::FMax) => Std450::NMax.op(),
+            Some(Std450::FClamp) => Std450::NClamp.op(),
+            _ => module[value].op,
+        };
+        body.push(value);
+    });
+}
