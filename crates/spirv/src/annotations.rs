@@ -1,6 +1,6 @@
 //! Names and decorations.
 
-use halfshade_ir::spv::{BuiltIn, Decoration, Op, StorageClass};
+use halfshade_ir::spv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 use halfshade_ir::{Annotation, Flags, Name, Operand, OperandKind, Type, Value};
 
 use crate::context::{Context, Id, Section};
@@ -35,13 +35,14 @@ impl Context<'_> {
     }
 
     /// The decorations that a value's flags stand for.
-    #[inline]
+    #[inline(always)]
     pub fn decorate_flags(&mut self, value: Value, is_arithmetic: bool) {
         if !self.module[value].flags.is_empty() {
             self.write_flags(value, is_arithmetic);
         }
     }
 
+    #[inline(never)]
     fn write_flags(&mut self, value: Value, is_arithmetic: bool) {
         let (id, flags) = (self.slot(value).id, self.module[value].flags);
         if id == 0 || self.module[value].ty == Type::VOID {
@@ -54,7 +55,7 @@ impl Context<'_> {
             self.decorate(id, Decoration::NoContraction, &[]);
         }
         if flags.contains(Flags::NON_UNIFORM) {
-            self.b.needs.require(halfshade_ir::spv::Capability::ShaderNonUniform);
+            self.b.needs.require(Capability::ShaderNonUniform);
             self.decorate(id, Decoration::NonUniform, &[]);
         }
     }

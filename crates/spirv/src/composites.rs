@@ -14,12 +14,6 @@ pub enum Time {
 }
 
 impl Context<'_> {
-    fn open_composite(&mut self, ty: Id) -> usize {
-        let start = self.open();
-        self.push_words(&[ty, 0]);
-        start
-    }
-
     fn close_composite(&mut self, time: Time, start: usize, replicated: bool) -> Id {
         let op = match (time, replicated) {
             (Time::Constant, false) => Op::ConstantComposite,
@@ -49,7 +43,7 @@ impl Context<'_> {
             _ => Some(shape.rows() as usize),
         };
         let count = count.filter(|&count| count <= Instruction::MAX_OPERANDS);
-        let start = self.open_composite(ty);
+        let start = self.open_result(ty, 0);
         self.b.code.extend(std::iter::repeat_n(part, count.unwrap_or(1)));
         self.close_composite(time, start, count.is_none())
     }
@@ -68,7 +62,7 @@ impl Context<'_> {
             let part = self.id(part.value());
             return self.fill(time, ty, shape, part);
         }
-        let start = self.open_composite(ty);
+        let start = self.open_result(ty, 0);
         if replicated {
             self.push_operands(&parts[..1]);
         } else if time == Time::Specialization && (shape.is_vector() || matches!(kind, TypeKind::LongVector { .. })) {

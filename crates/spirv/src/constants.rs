@@ -54,8 +54,8 @@ impl Context<'_> {
 
     fn write_scalar(&mut self, value: Value, ty: Id) -> Id {
         let module = self.module;
-        let (id, start) = (self.fresh(), self.open());
-        self.push_words(&[ty, id]);
+        let id = self.fresh();
+        let start = self.open_result(ty, id);
         let op = match (module[value].ty == Type::BOOL, module.bits(value)) {
             (true, Some(0)) => Op::ConstantFalse,
             (true, Some(_)) => Op::ConstantTrue,
@@ -96,8 +96,7 @@ impl Context<'_> {
 
     /// A constant that the IR need not have.
     fn unique_constant(&mut self, op: Op, ty: Id, head: &[u32], operands: &[u32]) -> Id {
-        let start = self.open();
-        self.push_words(&[ty, 0]);
+        let start = self.open_result(ty, 0);
         self.push_words(head);
         self.push_words(operands);
         self.close_unique(op, start, 2)

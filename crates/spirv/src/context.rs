@@ -154,7 +154,7 @@ impl<'m> Context<'m> {
     }
 
     /// The id of a value. This may declare it, but leaves the code as it is.
-    #[inline]
+    #[inline(always)]
     pub fn id(&mut self, value: Value) -> Id {
         match self.slot(value).id {
             0 => self.declare_value(value),
@@ -198,12 +198,19 @@ impl<'m> Context<'m> {
         self.b.code.len() - 1
     }
 
+    /// Starts an instruction that has a result.
+    #[inline(always)]
+    pub fn open_result(&mut self, ty: Id, id: Id) -> usize {
+        self.push_words(&[0, ty, id]);
+        self.b.code.len() - 3
+    }
+
     #[inline]
     pub fn push(&mut self, word: u32) {
         self.b.code.push(word);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push_words(&mut self, words: &[u32]) {
         self.b.code.extend_from_slice(words);
     }
@@ -256,7 +263,7 @@ impl<'m> Context<'m> {
     }
 
     /// Ends an instruction, and leaves it in the code.
-    #[inline]
+    #[inline(always)]
     pub fn close(&mut self, op: Op, start: usize) {
         let length = self.b.code.len() - start;
         self.within(WORDS, length);
@@ -270,13 +277,13 @@ impl<'m> Context<'m> {
         self.b.code.truncate(start);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, op: Op, words: &[u32]) {
         self.push(first_word(op, words.len() + 1));
         self.push_words(words);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put_in(&mut self, section: Section, op: Op, words: &[u32]) {
         let section = &mut self.b.sections[section as usize];
         section.push(first_word(op, words.len() + 1));

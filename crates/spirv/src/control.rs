@@ -211,8 +211,8 @@ impl Context<'_> {
     }
 
     pub fn write_phi(&mut self, value: Value, operands: &[Operand]) {
-        let (ty, id, start) = (self.type_of(value), self.fresh(), self.open());
-        self.push_words(&[ty, id]);
+        let (ty, id) = (self.type_of(value), self.fresh());
+        let start = self.open_result(ty, id);
         for (operand, block) in operands.iter().zip(self.b.flow.arms).filter(|arm| arm.1 != 0) {
             let incoming = self.id(operand.value());
             self.push_words(&[incoming, block]);

@@ -23,7 +23,7 @@ enum Route {
 }
 
 impl Context<'_> {
-    #[inline]
+    #[inline(always)]
     fn route(&mut self, place: Place) -> Route {
         match place.ty.scalar() {
             _ if place.form == Form::LOGICAL => Route::Direct,
@@ -33,6 +33,7 @@ impl Context<'_> {
         }
     }
 
+    #[inline(never)]
     fn composite_route(&mut self, ty: Type) -> Route {
         let module = self.module;
         let contents = module.types.contents(ty);
@@ -93,8 +94,8 @@ impl Context<'_> {
                     let part = self.load_logical(part, access);
                     self.b.parts.push(part);
                 }
-                let (id, start) = (self.fresh(), self.open());
-                self.push_words(&[ty, id]);
+                let id = self.fresh();
+                let start = self.open_result(ty, id);
                 self.b.code.extend(self.b.parts.drain(base..));
                 self.close(Op::CompositeConstruct, start);
                 id

@@ -1,7 +1,9 @@
 //! The rules for capabilities that the grammar cannot state, because they depend on types, operands or the stage.
 
 use halfshade_ir::spv::{BuiltIn, Capability, Dim, ExecutionModel, ImageFormat, Op, StorageClass};
-use halfshade_ir::{Flags, Image, Member, Operand, OperandKind, Scalar, SpirvVersion, Type, TypeKind, Value};
+use halfshade_ir::{
+    Flags, Image, Instruction, Member, Operand, OperandKind, Scalar, ScalarSet, SpirvVersion, Type, TypeKind, Value,
+};
 
 use crate::context::Context;
 use crate::grammar;
@@ -28,19 +30,30 @@ impl Context<'_> {
     }
 
     /// 8- and 16-bit values need their arithmetic capability for anything but a copy or a change of width.
-    #[inline]
+    #[inline(always)]
     pub fn demand_arithmetic(&mut self, value: Value) {
-        if self.b.needs.limited.is_empty() {
+        if !self.b.needs.limited.is_empty() {
+            self.demand_limited(value);
+        }
+    }
+
+    fn demand_limited(&mut self, value: Value) {
+        let (module, limited) = (self.module, self.b.needs.limited);
+        let instruction = &module[value];
+        if instruction.class().is_none() {
+            self.demand_whole(instruction.ty);
+        }
+        if matches!(instruction.op, Op::FConvert | Op::SConvert | Op::UConvert | Op::CopyObject) {
             return;
         }
-        let module = self.module;
-        let only_moves = matches!(module[value].op, Op::FConvert | Op::SConvert | Op::UConvert | Op::CopyObject);
-        for value in module.operands(value).iter().filter_map(|operand| operand.as_value()).chain([value]) {
-            let instruction = &module[value];
-            if instruction.class().is_none() && !(only_moves && instruction.ty.is_numeric()) {
-                self.b.needs.compute_with(module.types.contents(instruction.ty).scalars);
+        // An operand of any other type was counted where it was made.
+        let mut count = |one: &Instruction| {
+            if let Some(scalar) = one.ty.scalar().filter(|&scalar| limited.has(scalar) && one.class().is_none()) {
+                self.b.needs.compute_with(ScalarSet::one(scalar));
             }
-        }
+        };
+        count(instruction);
+        module.operands(value).iter().filter_map(|operand| operand.as_value()).for_each(|one| count(&module[one]));
     }
 
     /// The storage capabilities only let scalars, vectors and matrices be loaded and stored.

@@ -1,12 +1,13 @@
 //! Writes functions, and the instructions in them that are neither control flow nor memory accesses.
 
 use halfshade_ir::spv::{Capability, Op, Std450};
-use halfshade_ir::{Operand, SpirvVersion, Type, Value};
+use halfshade_ir::{Operand, Scalar, SpirvVersion, Type, Value};
 
 use crate::composites::Time;
 use crate::context::{Context, Id, Limit, Section};
 use crate::grammar::Traits;
 
+const STD450: &str = "GLSL.std.450";
 const PARAMETERS: Limit = ("parameters of a function", 255);
 const EXTENDED_ARGUMENTS: Limit = ("arguments of an extended instruction", 255);
 const LOCALS: Limit = ("variables in a function", 524_287);
@@ -64,23 +65,29 @@ impl Context<'_> {
             let (value, op) = (*value, module[*value].op);
             let operands = module.operands(value);
             rest = after;
+            // GL_EXT_spirv_intrinsics can give any opcode any operands. Those are written as they are.
+            let values = |count: usize| {
+                operands.get(..count).is_some_and(|head| head.iter().all(|one| one.as_value().is_some()))
+            };
             match op {
-                Op::Load => self.write_load(value, operands),
-                Op::Store => self.write_store(operands),
-                Op::AccessChain | Op::InBoundsAccessChain => self.write_access_chain(value, operands),
+                Op::Load if values(1) => self.write_load(value, operands),
+                Op::Store if values(2) => self.write_store(operands),
+                Op::AccessChain | Op::InBoundsAccessChain if values(operands.len().max(1)) => {
+                    self.write_access_chain(value, operands)
+                }
                 // These are declared where they are first used, which also serves a variable declared in dead code.
                 Op::Variable | Op::Undef | Op::Locate => {}
                 Op::Dereference => self.dereference(value, operands[0].value()),
-                Op::CompositeConstruct => {
+                Op::CompositeConstruct if values(operands.len()) => {
                     let id = self.construct(Time::Run, module[value].ty, operands);
                     self.finish_result(value, id, false);
                 }
-                Op::Select => {
+                Op::Select if values(3) => {
                     let id = self.select(Time::Run, module[value].ty, operands);
                     self.finish_result(value, id, false);
                 }
-                Op::Phi => self.write_phi(value, operands),
-                Op::ExtInst => self.write_extended(value, operands),
+                Op::Phi if values(2) => self.write_phi(value, operands),
+                Op::ExtInst if values(1) => self.write_extended(value, operands),
                 _ if op >= Op::If || op.is_jump() => {
                     self.write_control(value, operands);
                     rest = self.skip_dead_code(rest);
@@ -110,15 +117,15 @@ impl Context<'_> {
             self.id(operands[0].value());
             *self.slot(value) = *self.slot(operands[0].value());
         }
-        let start = self.open();
-        if traits.has_type() {
-            let ty = self.type_of(value);
-            self.push(ty);
-        }
         let id = if traits.has_result() { self.fresh() } else { 0 };
-        if id != 0 {
-            self.push(id);
-        }
+        let start = if traits.has_type() {
+            let ty = self.type_of(value);
+            self.open_result(ty, id)
+        } else {
+            let start = self.open();
+            self.b.code.extend(traits.has_result().then_some(id));
+            start
+        };
         if traits.is_demanding() {
             self.demand_operation(value, operands);
             self.push_with_memory_access(op, operands);
@@ -127,7 +134,7 @@ impl Context<'_> {
         }
         self.close(op, start);
         if matches!(op, Op::CompositeExtract | Op::CompositeInsert) {
-            self.within(INDEXES, operands.len() - if op == Op::CompositeInsert { 2 } else { 1 });
+            self.within(INDEXES, operands.len().saturating_sub(if op == Op::CompositeInsert { 2 } else { 1 }));
         } else if op == Op::Dot {
             self.demand_operation(value, operands);
         }
@@ -135,8 +142,8 @@ impl Context<'_> {
     }
 
     fn write_from_set(&mut self, value: Value, head: &[u32], operands: &[Operand], is_arithmetic: bool) {
-        let (ty, id, start) = (self.type_of(value), self.fresh(), self.open());
-        self.push_words(&[ty, id]);
+        let (ty, id) = (self.type_of(value), self.fresh());
+        let start = self.open_result(ty, id);
         self.push_words(head);
         self.push_operands(operands);
         self.close(Op::ExtInst, start);
@@ -146,7 +153,7 @@ impl Context<'_> {
     fn write_std450(&mut self, value: Value, instruction: Std450, operands: &[Operand]) {
         if (Std450::InterpolateAtCentroid..=Std450::InterpolateAtOffset).contains(&instruction) {
             self.b.needs.require(Capability::InterpolationFunction);
-            if self.module[value].ty.scalar() == Some(halfshade_ir::Scalar::F16) {
+            if self.module[value].ty.scalar() == Some(Scalar::F16) {
                 self.b.needs.require_extension("SPV_AMD_gpu_shader_half_float");
             }
         }
@@ -189,5 +196,3 @@ impl Context<'_> {
         id
     }
 }
-
-const STD450: &str = "GLSL.std.450";

@@ -112,7 +112,7 @@ impl Context<'_> {
         id
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(&mut self, pointer: Value) -> Place {
         let (id, instruction) = (self.id(pointer), &self.module[pointer]);
         let Slot { form, alignment, .. } = *self.slot(pointer);
@@ -157,10 +157,14 @@ impl Context<'_> {
     pub fn write_access_chain(&mut self, value: Value, operands: &[Operand]) {
         let module = self.module;
         let mut place = self.place(operands[0].value());
-        // Only these need a look at each step.
-        if place.form != Form::LOGICAL
-            || matches!(place.class, StorageClass::UniformConstant | StorageClass::Input | StorageClass::Output)
-        {
+        let watched = match place.class {
+            StorageClass::UniformConstant | StorageClass::Input | StorageClass::Output => true,
+            _ if place.form == Form::LOGICAL => false,
+            StorageClass::PhysicalStorageBuffer => true,
+            // The type of a scalar, a vector or a matrix is the same in every layout.
+            _ => !module[value].ty.is_numeric() || module.types.as_array(place.ty).is_some(),
+        };
+        if watched {
             for index in operands[1..].iter().map(|index| index.value()) {
                 let constant = module.bits(index).map(|bits| bits as u32);
                 if constant.is_none() {
@@ -170,9 +174,9 @@ impl Context<'_> {
             }
         }
         self.within(INDEXES, operands.len() - 1);
-        let (ty, id, start) = (self.pointer_to(place.class, module[value].ty, place.form), self.fresh(), self.open());
-        self.push_words(&[ty, id, place.id]);
-        self.push_operands(&operands[1..]);
+        let (ty, id) = (self.pointer_to(place.class, module[value].ty, place.form), self.fresh());
+        let start = self.open_result(ty, id);
+        self.push_operands(operands);
         self.close(module[value].op, start);
         *self.slot(value) = Slot { id, form: place.form, alignment: place.alignment, aliasing_known: false };
         self.finish_result(value, id, false);
@@ -195,16 +199,17 @@ impl Context<'_> {
     }
 
     /// Loads what a place holds, in the place's own form.
-    #[inline]
+    #[inline(always)]
     pub fn load(&mut self, place: Place, access: &[Operand]) -> Id {
-        let (ty, id, start) = (self.fork(place.ty, place.form), self.fresh(), self.open());
-        self.push_words(&[ty, id, place.id]);
+        let (ty, id) = (self.fork(place.ty, place.form), self.fresh());
+        let start = self.open_result(ty, id);
+        self.push(place.id);
         self.push_memory_access(place, access);
         self.close(Op::Load, start);
         id
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store(&mut self, place: Place, object: Id, access: &[Operand]) {
         let start = self.open();
         self.push_words(&[place.id, object]);
@@ -218,7 +223,8 @@ impl Context<'_> {
             return self.push_operands(operands);
         };
         self.push_operands(head);
-        let place = self.place(head[0].value());
+        let Some(pointer) = head[0].as_value() else { return self.push_operands(access) };
+        let place = self.place(pointer);
         self.push_memory_access(place, access);
     }
 
@@ -229,6 +235,7 @@ impl Context<'_> {
         }
     }
 
+    #[inline(never)]
     fn push_access_mask(&mut self, place: Place, access: &[Operand]) {
         let (mask, rest) = match access {
             [mask, rest @ ..] => (self.module.literal_word(*mask).unwrap_or(0), rest),

@@ -148,12 +148,14 @@ impl Needs {
         }
     }
 
+    /// Whether a capability is declared or implied. One from an extension must be declared, to bring that along.
     fn allows(&self, wanted: Capability) -> bool {
         fn implies(capability: Capability, wanted: Capability) -> bool {
             capability == wanted
                 || grammar::of_capability(capability).is_some_and(|row| row.capabilities().any(|c| implies(c, wanted)))
         }
-        self.has(wanted) || self.capabilities.iter().any(|&capability| implies(capability, wanted))
+        let is_core = || grammar::of_capability(wanted).is_none_or(|row| row.is_core(self.version));
+        self.has(wanted) || (is_core() && self.capabilities.iter().any(|&capability| implies(capability, wanted)))
     }
 
     /// How poor a choice a capability is. Ties go to the first in the grammar.

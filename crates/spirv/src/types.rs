@@ -112,6 +112,7 @@ impl Context<'_> {
         }
     }
 
+    #[inline(never)]
     fn fork_composite(&mut self, ty: Type, form: Form) -> Id {
         let form = match self.module.types.kind(ty) {
             TypeKind::Array { .. } | TypeKind::Struct(_) | TypeKind::LongVector { component: Scalar::Bool, .. } => {
@@ -160,6 +161,7 @@ impl Context<'_> {
         }
     }
 
+    #[inline]
     pub fn pointer_to(&mut self, class: StorageClass, ty: Type, form: Form) -> Id {
         let (class, pointee) = (self.class(class), self.fork(ty, form));
         let latest = self.b.types.latest_pointer.get(pointee as usize).copied().unwrap_or(0);
@@ -170,6 +172,11 @@ impl Context<'_> {
             }
             entry = previous;
         }
+        self.declare_pointer(class, pointee, latest)
+    }
+
+    #[inline(never)]
+    fn declare_pointer(&mut self, class: StorageClass, pointee: Id, latest: u32) -> Id {
         self.b.needs.item(&crate::grammar::STORAGE_CLASSES, class.0, &class);
         let id = self.unique_type(Op::TypePointer, &[class.0.into(), pointee]);
         let types = &mut self.b.types;
