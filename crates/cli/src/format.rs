@@ -1,0 +1,57 @@
+//! The forms in which a module is saved: binary, or numbers for a C compiler.
+
+use crate::VERSION;
+
+#[derive(Clone, Default, PartialEq)]
+pub enum Format {
+    #[default]
+    Binary,
+    /// glslang's `-x`.
+    Hex,
+    /// glslang's `--vn`, with the array's name.
+    Header(String),
+    /// glslc's `-mfmt=num`.
+    Numbers,
+    /// glslc's `-mfmt=c`.
+    Initializer,
+}
+
+impl Format {
+    pub fn header(name: String) -> Result<Format, String> {
+        let is_word = |character: char| character.is_alphanumeric() || matches!(character, '_' | '$' | ':');
+        if name.starts_with(|first: char| !first.is_ascii_digit()) && name.chars().all(is_word) {
+            Ok(Format::Header(name))
+        } else {
+            Err(format!("the variable name {name:?} is not a C identifier"))
+        }
+    }
+
+    pub fn encode(&self, words: &[u32]) -> Vec<u8> {
+        match self {
+            Format::Binary => words.iter().flat_map(|word| word.to_le_bytes()).collect(),
+            Format::Hex => list(format!("\t// halfshade {VERSION}\n\t"), words, 8, "\n\t", "\n"),
+            Format::Header(name) => {
+                let start = format!("\t// halfshade {VERSION}\n\t #pragma once\nconst uint32_t {name}[] = {{\n\t");
+                list(start, words, 8, "\n\t", "\n};\n")
+            }
+            Format::Numbers => list(String::new(), words, 4, "\n", "\n"),
+            Format::Initializer => list("{".into(), words, 4, "\n", "}\n"),
+        }
+    }
+}
+
+fn list(start: String, words: &[u32], per_line: usize, line_break: &str, end: &str) -> Vec<u8> {
+    let mut text = start.into_bytes();
+    text.reserve(words.len() * 12 + end.len());
+    for line in words.chunks(per_line) {
+        for &word in line {
+            text.extend_from_slice(b"0x");
+            text.extend((0..8).rev().map(|digit| b"0123456789abcdef"[(word >> (4 * digit) & 15) as usize]));
+            text.push(b',');
+        }
+        text.extend_from_slice(line_break.as_bytes());
+    }
+    text.truncate(text.len() - line_break.len() - ",".len());
+    text.extend_from_slice(end.as_bytes());
+    text
+}

@@ -1,0 +1,191 @@
+//! halfshade's own commands.
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Parser, ValueEnum};
+use halfshade::{Compiler, DebugInfo, Diagnostic, FileIncluder, Location, Optimization, Options, Stage, Target};
+use serde_json::{Value, json};
+
+use crate::format::Format;
+use crate::input::{self, File};
+use crate::output::{self, Destination};
+use crate::{Outcome, arguments};
+
+/// A fast shader compiler: GLSL in, SPIR-V out
+#[derive(Parser)]
+#[command(name = "halfshade", version, after_help = COMPATIBLE_COMMANDS)]
+enum Command {
+    /// Compile a shader
+    Compile(Compile),
+    /// Report the errors and warnings of shaders, and write nothing
+    Check(Check),
+}
+
+const COMPATIBLE_COMMANDS: &str = "\
+In place of other compilers:
+  glslang  Take glslang's arguments; also when run as glslang or glslangValidator
+  glslc    Take glslc's arguments; also when run as glslc";
+
+#[derive(Args)]
+struct Compile {
+    /// The shader, or - for standard input
+    file: PathBuf,
+    /// The file to write, or - for standard output [default: the shader's name and .spv, in this folder]
+    #[arg(short, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// What to write
+    #[arg(long, value_enum, default_value_t = Product::Spirv)]
+    to: Product,
+    /// Ask for an optimized module; there is no optimizer yet, so the module is the same
+    #[arg(short = 'O')]
+    optimize: bool,
+    /// Add source lines for debuggers
+    #[arg(short = 'g')]
+    debug: bool,
+    #[command(flatten)]
+    shader: Shader,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Product {
+    /// A SPIR-V module
+    Spirv,
+    /// The compiler's intermediate representation, as text; to standard output by default
+    Ir,
+}
+
+#[derive(Args)]
+struct Check {
+    /// The shaders, each by itself; - is standard input
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// How to report
+    #[arg(long, value_enum, default_value_t = MessageFormat::Human)]
+    message_format: MessageFormat,
+    #[command(flatten)]
+    shader: Shader,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MessageFormat {
+    /// With source lines, on standard error
+    Human,
+    /// One object a line, on standard output
+    Json,
+}
+
+#[derive(Args)]
+struct Shader {
+    /// The function that is the entry point [default: main]
+    #[arg(long, value_name = "NAME")]
+    entry: Option<String>,
+    /// vert, frag, comp and so on [default: from #pragma shader_stage or the file's extension]
+    #[arg(long, value_parser = |name: &str| halfshade::stage_named(name).ok_or("it is not a stage"))]
+    stage: Option<Stage>,
+    /// vulkan1.0 to vulkan1.4, or opengl
+    #[arg(long, value_name = "ENV", default_value = "vulkan1.0")]
+    #[arg(value_parser = |name: &str| arguments::environment(name).ok_or("it is not a target environment"))]
+    target_env: Target,
+    /// Define a macro, which may have parameters
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    defines: Vec<String>,
+    /// Look for included files in this folder too
+    #[arg(short = 'I', value_name = "DIR")]
+    folders: Vec<PathBuf>,
+}
+
+impl Shader {
+    fn settings(&self) -> (Options, FileIncluder) {
+        let (mut options, mut includer) = (Options::new(), FileIncluder::new());
+        options.target(self.target_env).include_by_default(true);
+        if let Some(entry) = &self.entry {
+            options.source_entry_point(entry).entry_point(entry);
+        }
+        self.defines.iter().for_each(|definition| _ = options.define_argument(definition));
+        self.folders.iter().for_each(|folder| _ = includer.folder(folder));
+        (options, includer)
+    }
+}
+
+pub fn run(compiler: &mut Compiler, words: Vec<OsString>) -> Outcome {
+    match Command::parse_from(words) {
+        Command::Compile(command) => compile(compiler, command),
+        Command::Check(command) => check(compiler, command),
+    }
+}
+
+fn read(path: &Path) -> Result<File, String> {
+    input::require_glsl(path)?;
+    File::read_or_standard_input(path)
+}
+
+fn compile(compiler: &mut Compiler, command: Compile) -> Outcome {
+    let (mut options, mut includer) = command.shader.settings();
+    options.optimization(if command.optimize { Optimization::Performance } else { Optimization::None });
+    options.debug_info(if command.debug { DebugInfo::Lines } else { DebugInfo::None });
+    let file = read(&command.file)?;
+    let input = file.input().stage(command.shader.stage).includer(&mut includer);
+    let result = match command.to {
+        Product::Spirv => {
+            compiler.compile(input, &options).map(|made| (Format::Binary.encode(made.words()), made.warnings()))
+        }
+        Product::Ir => compiler.dump_ir(input, &options).map(|made| (made.text().into(), made.warnings())),
+    };
+    show(result.as_ref().map_or_else(|error| error.diagnostics(), |made| made.1), &file.name);
+    let Ok((bytes, _)) = result else { return Ok(1) };
+    let destination = match command.output {
+        Some(path) => Destination::of(&path),
+        None if command.to == Product::Ir || command.file == Path::new("-") => Destination::StandardOutput,
+        None => Destination::File(output::with_suffix(command.file.file_name().unwrap_or_default(), ".spv")),
+    };
+    output::save(&[(destination, bytes)]).map(|()| 0)
+}
+
+fn check(compiler: &mut Compiler, command: Check) -> Outcome {
+    let (options, mut includer) = command.shader.settings();
+    let mut status = 0;
+    for path in &command.files {
+        let file = read(path).map_err(|message| halfshade::Error::new(halfshade::ErrorKind::Source, message));
+        let name = file.as_ref().map_or_else(|_| path.to_string_lossy().into_owned(), |file| file.name.clone());
+        let result = file.and_then(|file| {
+            compiler.compile(file.input().stage(command.shader.stage).includer(&mut includer), &options)
+        });
+        status |= i32::from(result.is_err());
+        let diagnostics = result.as_ref().map_or_else(|error| error.diagnostics(), |made| made.warnings());
+        match command.message_format {
+            MessageFormat::Human => show(diagnostics, &name),
+            MessageFormat::Json => {
+                output::print(diagnostics.iter().map(|one| format!("{}\n", to_json(one, &name))).collect::<String>())?
+            }
+        }
+    }
+    Ok(status)
+}
+
+fn show(diagnostics: &[Diagnostic], file: &str) {
+    for diagnostic in diagnostics {
+        let color = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        let text = if diagnostic.location.is_some() { diagnostic.render(color) } else { diagnostic.line(file) };
+        output::report(&(text + "\n\n"));
+    }
+}
+
+fn to_json(diagnostic: &Diagnostic, file: &str) -> Value {
+    let located = |message: &str, at: Option<&Location>| {
+        json!({
+            "message": message,
+            "file": at.map_or(file, |at| &at.file),
+            "line": at.map(|at| at.line),
+            "column": at.map(|at| at.column),
+            "length": at.map(|at| at.length),
+        })
+    };
+    let mut object = located(&diagnostic.message, diagnostic.location.as_ref());
+    object["severity"] = diagnostic.severity_name().into();
+    object["hint"] = diagnostic.hint.clone().into();
+    object["notes"] = diagnostic.notes.iter().map(|note| located(&note.message, Some(&note.location))).collect();
+    object["rendered"] = diagnostic.render(false).into();
+    object
+}
