@@ -89,8 +89,3 @@ pub fn environment(name: &str) -> Option<Target> {
 pub fn spirv_version(name: &str, prefix: &str) -> Option<SpirvVersion> {
     SpirvVersion::from_minor(name.strip_prefix(prefix)?.strip_prefix("1.")?.parse().ok()?)
 }
-
-/// The target of two separate options, which may come in either order.
-pub fn target(environment: Target, spirv: Option<SpirvVersion>) -> Target {
-    Target { spirv: spirv.unwrap_or(environment.spirv), ..environment }
-}

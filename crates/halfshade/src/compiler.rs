@@ -164,7 +164,7 @@ impl Compiler {
             };
             let mut outcome = passes::run(module, stage, options);
             if goal == Goal::Dump {
-                self.text = dump(module)?;
+                self.text = halfshade_ir::dump(module);
             } else if outcome.is_ok() {
                 verify(module)?;
                 outcome = self.writer.write(module, &writer_options(options), &mut self.words);
@@ -202,10 +202,8 @@ fn writer_options(options: &Options) -> halfshade_spirv::Options {
     halfshade_spirv::Options { target: options.glsl.target, keep_uncalled, strip_names, ..Default::default() }
 }
 
-fn dump(_module: &Module) -> Result<String, Error> {
-    Err(Error::new(ErrorKind::Unsupported, "printing the IR is not supported"))
-}
-
-fn verify(_module: &Module) -> Result<(), Error> {
-    Ok(())
+/// Debug builds check the front end's work.
+fn verify(module: &Module) -> Result<(), Error> {
+    let outcome = if cfg!(debug_assertions) { halfshade_ir::verify(module) } else { Ok(()) };
+    outcome.map_err(|fault| Error::new(ErrorKind::Internal, format!("the compiler made invalid IR: {fault}")))
 }

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use crate::{BindingShift, DebugInfo, Limit, Limits, Stage, Target, Version};
+use crate::{BindingShift, DebugInfo, Limit, Limits, SpirvVersion, Stage, Target, Version};
 
 /// What the optimizer aims at. There is no optimizer yet, so every level gives the same module.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,6 +45,7 @@ pub struct Options {
     pub(crate) invert_y: bool,
     pub(crate) nan_clamp: bool,
     pub(crate) auto_sampled_textures: bool,
+    spirv_version: Option<SpirvVersion>,
     /// A bit for the hash of each name that [`Options::define`] has seen, so that few need an `#undef` first.
     defined: [u128; 16],
 }
@@ -72,6 +73,18 @@ impl Options {
         let mut options = Options { optimization_strips_names: true, ..Options::default() };
         options.limits(Limits::shaderc()).include_by_default(true);
         options
+    }
+
+    /// Sets the client API, and the SPIR-V version unless [`Options::spirv_version`] sets it.
+    pub fn target(&mut self, target: Target) -> &mut Options {
+        self.glsl.target = Target { spirv: self.spirv_version.unwrap_or(target.spirv), ..target };
+        self
+    }
+
+    /// Sets the SPIR-V version, in place of the target's.
+    pub fn spirv_version(&mut self, version: SpirvVersion) -> &mut Options {
+        self.spirv_version = Some(version);
+        self.target(self.glsl.target)
     }
 
     /// Defines a macro, in place of any that an earlier call gave this name. `name` may have parameters.
@@ -165,8 +178,6 @@ impl Options {
     }
 
     setters! {
-        /// Sets the client API and the SPIR-V version.
-        target(Target) => glsl.target;
         /// Takes the place of the `#version` line, which may then be missing.
         force_version(Version) => glsl.forced_version;
         /// Allows `#include` without `#extension GL_GOOGLE_include_directive`.

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use halfshade::{
-    BindingShift, DebugInfo, FileIncluder, Optimization, Options, ResourceClass, SpirvVersion, Stage, Target, Version,
-    Warnings,
+    BindingShift, DebugInfo, FileIncluder, Optimization, Options, ResourceClass, Stage, Target, Version, Warnings,
 };
 
 use crate::arguments::{self, Arguments, invalid, refuse};
@@ -40,7 +39,6 @@ pub struct Command {
     /// From `-V`, `-G` or `--client`, which yield to `--target-env`.
     client: Option<Target>,
     environment: Option<Target>,
-    spirv: Option<SpirvVersion>,
     entry: Option<String>,
     source_entry: Option<String>,
 }
@@ -126,7 +124,7 @@ impl Command {
             "target-env" => {
                 let value = arguments.text(option)?;
                 match arguments::spirv_version(&value, "spirv") {
-                    Some(version) => self.spirv = Some(version),
+                    Some(version) => _ = options.spirv_version(version),
                     None => {
                         self.environment = Some(arguments::environment(&value).ok_or_else(|| invalid(&value, option))?)
                     }
@@ -227,7 +225,7 @@ impl Command {
                 "no binary generation requested: halfshade needs -V, -G or a --target-env that names an API".into()
             );
         }
-        self.options.target(arguments::target(environment.unwrap_or(Target::OPENGL), self.spirv));
+        self.options.target(environment.unwrap_or(Target::OPENGL));
         match (&self.entry, &self.source_entry) {
             (Some(entry), Some(source)) => _ = self.options.entry_point(entry).source_entry_point(source),
             (None, Some(_)) => return Err("--source-entrypoint needs -e to name the entry point".into()),

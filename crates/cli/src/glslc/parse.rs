@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use halfshade::{
-    BindingShift, DebugInfo, FileIncluder, Limits, Optimization, Options, ResourceClass, SpirvVersion, Stage, Target,
-    Version, Warnings, stage_named,
+    BindingShift, DebugInfo, FileIncluder, Limits, Optimization, Options, ResourceClass, Stage, Version, Warnings,
+    stage_named,
 };
 
 use crate::arguments::{self, Arguments, invalid, refuse};
@@ -47,8 +47,6 @@ pub struct Command {
     pub rule_target: Option<String>,
     preprocess: bool,
     next_job: Job,
-    environment: Target,
-    spirv: Option<SpirvVersion>,
     ignore_warnings: bool,
 }
 
@@ -110,8 +108,10 @@ impl Command {
                 self.next_job.stage =
                     Some(stage_named(value).ok_or_else(|| format!("stage not recognized: '{value}'"))?);
             }
-            ("--target-env", _) => self.environment = arguments::environment(value).ok_or_else(invalid)?,
-            ("--target-spv", _) => self.spirv = Some(arguments::spirv_version(value, "spv").ok_or_else(invalid)?),
+            ("--target-env", _) => _ = options.target(arguments::environment(value).ok_or_else(invalid)?),
+            ("--target-spv", _) => {
+                _ = options.spirv_version(arguments::spirv_version(value, "spv").ok_or_else(invalid)?)
+            }
             ("-std", _) => _ = options.force_version(Version::parse(value).ok_or_else(invalid)?),
             ("-mfmt", "bin") => self.format = Format::Binary,
             ("-mfmt", "num") => self.format = Format::Numbers,
@@ -191,7 +191,6 @@ impl Command {
 
     /// Settles the options that depend on one another.
     fn finish(&mut self) -> Result<(), String> {
-        self.options.target(arguments::target(self.environment, self.spirv));
         if self.ignore_warnings || self.dependencies == Some(Dependencies::Only) {
             self.options.warnings(Warnings::Ignore);
         }
