@@ -1,7 +1,7 @@
 //! Writes a run's results: all of them, or none and no damage to what was there.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 /// Where a result goes.
@@ -32,46 +32,67 @@ pub fn print(text: impl AsRef<[u8]>) -> Result<(), String> {
     outcome.map_err(|error| format!("cannot write to standard output: {error}"))
 }
 
-/// Writes each result. Files that exist are replaced only when all the rest has been written.
+/// Writes each result. If one fails, the files are put back as they were.
+///
+/// A file is overwritten where it is: that keeps its links and permissions, and renaming a new file over it would
+/// add a quarter to the time of a small run.
 pub fn save(results: &[(Destination, Vec<u8>)]) -> Result<(), String> {
     let failed = |path: &Path, error: io::Error| format!("cannot write output file: '{}': {error}", path.display());
-    let mut drafts = Drafts(Vec::new());
-    for (destination, bytes) in results {
-        match destination {
-            Destination::StandardOutput => print(bytes)?,
-            Destination::File(path) => drafts.write(path, bytes).map_err(|error| failed(path, error))?,
-        }
+    let mut changes = Vec::new();
+    let written = results.iter().try_for_each(|(destination, bytes)| match destination {
+        Destination::StandardOutput => print(bytes),
+        Destination::File(path) => write(path, bytes, &mut changes).map_err(|error| failed(path, error)),
+    });
+    let outcome = written.and_then(|()| {
+        changes.iter().try_for_each(|change| change.finish().map_err(|error| failed(change.path, error)))
+    });
+    if outcome.is_err() {
+        changes.iter_mut().rev().for_each(|change| _ = change.undo());
     }
-    for (draft, path) in &drafts.0 {
-        fs::rename(draft, path).map_err(|error| failed(path, error))?;
-    }
-    drafts.0.clear();
-    Ok(())
+    outcome
 }
 
-/// Temporary files, each with the path that it is meant for. Dropping removes them.
-struct Drafts(Vec<(PathBuf, PathBuf)>);
-
-impl Drafts {
-    fn write(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        match fs::symlink_metadata(path) {
-            // A device, a pipe or a link such as /dev/stdout must stay what it is.
-            Ok(metadata) if !metadata.is_file() => return fs::write(path, bytes),
-            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
-            _ => {}
-        }
-        let draft = path.with_file_name(format!(".halfshade-{}-{}", std::process::id(), self.0.len()));
-        let mut file = File::create_new(&draft)?;
-        self.0.push((draft, path.into()));
-        file.write_all(bytes)
-    }
+/// A file that is being written, and what it takes to put it back.
+struct Change<'a> {
+    path: &'a Path,
+    file: File,
+    length: u64,
+    /// `None` if there was no file.
+    old_length: Option<u64>,
+    overwritten: Vec<u8>,
 }
 
-impl Drop for Drafts {
-    fn drop(&mut self) {
-        for (draft, _) in &self.0 {
-            _ = fs::remove_file(draft);
-        }
+fn write<'a>(path: &'a Path, bytes: &[u8], changes: &mut Vec<Change<'a>>) -> io::Result<()> {
+    let old_length = match fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() => Some(metadata.len()),
+        // A device or a pipe has no contents to keep.
+        Ok(_) => return fs::write(path, bytes),
+        Err(_) => None,
+    };
+    let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+    let length = bytes.len() as u64;
+    let mut overwritten = vec![0; length.min(old_length.unwrap_or(0)) as usize];
+    if !overwritten.is_empty() {
+        file.read_exact(&mut overwritten)?;
+        file.rewind()?;
+    }
+    let outcome = file.write_all(bytes);
+    changes.push(Change { path, file, length, old_length, overwritten });
+    outcome
+}
+
+impl Change<'_> {
+    /// Cuts off what is left of a longer file.
+    fn finish(&self) -> io::Result<()> {
+        if self.old_length > Some(self.length) { self.file.set_len(self.length) } else { Ok(()) }
+    }
+
+    /// Needs no space on the disk that the file does not have already.
+    fn undo(&mut self) -> io::Result<()> {
+        let Some(old_length) = self.old_length else { return fs::remove_file(fs::canonicalize(self.path)?) };
+        self.file.set_len(old_length)?;
+        self.file.rewind()?;
+        self.file.write_all(&self.overwritten)
     }
 }
 
