@@ -3,6 +3,7 @@
 pub mod extension;
 mod options;
 mod resources;
+pub mod preprocess;
 pub mod symbol;
 pub mod token;
 

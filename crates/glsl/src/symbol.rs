@@ -1,6 +1,6 @@
 //! Identifiers as dense integers. A name is hashed once, in the lexer.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
@@ -18,27 +18,76 @@ impl Symbol {
 /// Outlives a compilation, so that tables indexed by [`Symbol`] stay warm.
 #[derive(Default)]
 pub struct Interner {
-    table: HashTable<Symbol>,
+    table: HashTable<Entry>,
     ranges: Vec<(u32, u32)>,
     text: String,
 }
 
+/// Most names fit in `head`, so that finding them reads nothing but the table.
+struct Entry {
+    head: u64,
+    len: u32,
+    symbol: Symbol,
+}
+
+/// The first eight bytes of a name in little-endian order, filled up with zeros.
+fn head(name: &[u8]) -> u64 {
+    name.iter().take(8).rev().fold(0, |head, &byte| head << 8 | u64::from(byte))
+}
+
+#[inline(always)]
+fn hash(head: u64, name: &[u8]) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    if name.len() <= 8 {
+        hasher.write_u64(head);
+    } else {
+        hasher.write(name);
+    }
+    hasher.finish()
+}
+
 impl Interner {
     pub fn intern(&mut self, name: &str) -> Symbol {
-        let hash = |name: &str| FixedState::default().hash_one(name);
-        if let Some(&known) = self.table.find(hash(name), |&symbol| self.text(symbol) == name) {
-            return known;
+        self.intern_with_head(head(name.as_bytes()), name.as_bytes())
+    }
+
+    /// For the lexer, which has the first eight bytes at hand. `name` is UTF-8.
+    #[inline(always)]
+    pub(crate) fn intern_with_head(&mut self, head: u64, name: &[u8]) -> Symbol {
+        let known = if name.len() <= 8 {
+            self.table.find(hash(head, name), |entry| entry.head == head && entry.len as usize == name.len())
+        } else {
+            self.find_long(head, name)
+        };
+        match known {
+            Some(entry) => entry.symbol,
+            None => self.insert(head, name),
         }
+    }
+
+    #[inline(never)]
+    fn find_long(&self, head: u64, name: &[u8]) -> Option<&Entry> {
+        self.table.find(hash(head, name), |entry| {
+            let (start, end) = self.ranges[entry.symbol.index()];
+            self.text.as_bytes()[start as usize..end as usize] == *name
+        })
+    }
+
+    #[cold]
+    fn insert(&mut self, head: u64, name: &[u8]) -> Symbol {
         let Interner { table, ranges, text } = self;
         let symbol = Symbol(ranges.len() as u32);
-        ranges.push((text.len() as u32, (text.len() + name.len()) as u32));
-        text.push_str(name);
-        table.insert_unique(hash(name), symbol, |s| {
-            hash(&text[ranges[s.index()].0 as usize..ranges[s.index()].1 as usize])
+        let start = text.len() as u32;
+        text.push_str(str::from_utf8(name).expect("names are cut from text at character boundaries"));
+        ranges.push((start, text.len() as u32));
+        table.insert_unique(hash(head, name), Entry { head, len: name.len() as u32, symbol }, |entry| {
+            let (start, end) = ranges[entry.symbol.index()];
+            hash(entry.head, &text.as_bytes()[start as usize..end as usize])
         });
         symbol
     }
 
+    #[inline]
     pub fn text(&self, symbol: Symbol) -> &str {
         let (start, end) = self.ranges[symbol.index()];
         &self.text[start as usize..end as usize]
@@ -47,5 +96,10 @@ impl Interner {
     /// One more than the greatest [`Symbol::index`].
     pub fn count(&self) -> usize {
         self.ranges.len()
+    }
+
+    /// The length of all names together.
+    pub(crate) fn bytes(&self) -> usize {
+        self.text.len()
     }
 }

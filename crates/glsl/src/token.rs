@@ -64,6 +64,62 @@ pub enum Kind {
     BarEqual,
 }
 
+impl Kind {
+    /// The text of a punctuator, and nothing for the other kinds.
+    pub fn spelling(self) -> &'static str {
+        match self {
+            Kind::End | Kind::Identifier | Kind::Number | Kind::String => "",
+            Kind::LeftParen => "(",
+            Kind::RightParen => ")",
+            Kind::LeftBracket => "[",
+            Kind::RightBracket => "]",
+            Kind::LeftBrace => "{",
+            Kind::RightBrace => "}",
+            Kind::Dot => ".",
+            Kind::Ellipsis => "...",
+            Kind::Comma => ",",
+            Kind::Colon => ":",
+            Kind::ColonColon => "::",
+            Kind::Semicolon => ";",
+            Kind::Question => "?",
+            Kind::Bang => "!",
+            Kind::Tilde => "~",
+            Kind::PlusPlus => "++",
+            Kind::MinusMinus => "--",
+            Kind::Star => "*",
+            Kind::Slash => "/",
+            Kind::Percent => "%",
+            Kind::Plus => "+",
+            Kind::Minus => "-",
+            Kind::ShiftLeft => "<<",
+            Kind::ShiftRight => ">>",
+            Kind::Less => "<",
+            Kind::Greater => ">",
+            Kind::LessEqual => "<=",
+            Kind::GreaterEqual => ">=",
+            Kind::EqualEqual => "==",
+            Kind::BangEqual => "!=",
+            Kind::Amp => "&",
+            Kind::Caret => "^",
+            Kind::Bar => "|",
+            Kind::AmpAmp => "&&",
+            Kind::CaretCaret => "^^",
+            Kind::BarBar => "||",
+            Kind::Equal => "=",
+            Kind::StarEqual => "*=",
+            Kind::SlashEqual => "/=",
+            Kind::PercentEqual => "%=",
+            Kind::PlusEqual => "+=",
+            Kind::MinusEqual => "-=",
+            Kind::ShiftLeftEqual => "<<=",
+            Kind::ShiftRightEqual => ">>=",
+            Kind::AmpEqual => "&=",
+            Kind::CaretEqual => "^=",
+            Kind::BarEqual => "|=",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
     pub kind: Kind,

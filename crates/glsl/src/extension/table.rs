@@ -207,7 +207,7 @@ extensions! {
     KHR_shader_subgroup_basic: DESKTOP;
     KHR_shader_subgroup_clustered: DESKTOP, implies [KHR_shader_subgroup_basic];
     KHR_shader_subgroup_quad: DESKTOP, implies [KHR_shader_subgroup_basic];
-    KHR_shader_subgroup_rotate: NEVER, implies [KHR_shader_subgroup_basic];
+    KHR_shader_subgroup_rotate: NEVER;
     KHR_shader_subgroup_shuffle: DESKTOP, implies [KHR_shader_subgroup_basic];
     KHR_shader_subgroup_shuffle_relative: DESKTOP, implies [KHR_shader_subgroup_basic];
     KHR_shader_subgroup_vote: DESKTOP, implies [KHR_shader_subgroup_basic];
