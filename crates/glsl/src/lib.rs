@@ -2,12 +2,12 @@
 
 pub mod extension;
 mod options;
-mod resources;
 pub mod preprocess;
+mod resources;
 pub mod symbol;
 pub mod token;
 
-use halfshade_ir::diagnostic::Diagnostic;
+use halfshade_ir::diagnostic::{Diagnostic, Severity};
 use halfshade_ir::source::Sources;
 use halfshade_ir::{Module, Stage};
 pub use options::{
@@ -18,7 +18,7 @@ pub use resources::{Limit, Limits};
 /// Compiles one shader after another, and keeps its buffers between them.
 #[derive(Default)]
 pub struct Frontend {
-    sources: Sources,
+    preprocessor: preprocess::Preprocessor,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -38,13 +38,15 @@ impl Frontend {
     /// The text of a file after preprocessing. `None` means that [`Frontend::diagnostics`] has an error.
     pub fn preprocess(
         &mut self,
-        _file: Source,
-        _stage: Stage,
-        _options: &Options,
-        _includer: &mut dyn Includer,
+        file: Source,
+        stage: Stage,
+        options: &Options,
+        includer: &mut dyn Includer,
     ) -> Option<String> {
-        self.diagnostics = vec![Diagnostic::error(None, "the preprocessor is not written yet")];
-        None
+        self.preprocessor.begin();
+        let text = self.preprocessor.list(file, stage, options, includer);
+        self.diagnostics = self.preprocessor.diagnostics.drain(..).map(|(_, diagnostic)| diagnostic).collect();
+        self.diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error).then_some(text)
     }
 
     /// The errors and warnings of the last run, in the order of the source.
@@ -54,6 +56,6 @@ impl Frontend {
 
     /// The files of the last run, which its spans refer to.
     pub fn sources(&self) -> &Sources {
-        &self.sources
+        &self.preprocessor.sources
     }
 }

@@ -38,7 +38,9 @@ impl Preprocessor {
                     self.conditionals.pop();
                     dead -= 1;
                 }
-                (keyword @ (Keyword::Elif | Keyword::Else | Keyword::Endif), span) => chosen = self.branch(keyword, span),
+                (keyword @ (Keyword::Elif | Keyword::Else | Keyword::Endif), span) => {
+                    chosen = self.branch(keyword, span)
+                }
                 _ => {}
             }
         }
@@ -47,7 +49,8 @@ impl Preprocessor {
     /// Whether the text after a conditional directive counts.
     fn branch(&mut self, keyword: Keyword, span: Span) -> bool {
         if matches!(keyword, Keyword::If | Keyword::Ifdef | Keyword::Ifndef) {
-            let (chosen, guard) = if keyword == Keyword::If { (self.condition(), None) } else { self.test(keyword, span) };
+            let (chosen, guard) =
+                if keyword == Keyword::If { (self.condition(), None) } else { self.test(keyword, span) };
             self.conditionals.push(Conditional { opening: span, settled: chosen, has_else: false, guard });
             return chosen;
         }
@@ -60,7 +63,8 @@ impl Preprocessor {
         }
         if keyword == Keyword::Endif {
             let text = self.sources.text().as_bytes();
-            let is_last = |_: &Symbol| scan::blank_lines(text, self.cursor.at, self.cursor.file_end) > self.cursor.file_end;
+            let is_last =
+                |_: &Symbol| scan::blank_lines(text, self.cursor.at, self.cursor.file_end) > self.cursor.file_end;
             if let Some(guard) = open.guard.filter(is_last) {
                 self.guard_file(Some(guard));
             }

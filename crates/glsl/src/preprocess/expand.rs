@@ -297,7 +297,11 @@ impl Preprocessor {
         let mut spelling = std::mem::take(&mut self.scratch);
         spelling.clear();
         for operand in operands {
-            spelling.extend_from_slice(if operand.kind == Kind::String { b"\"" } else { self.spelling(operand).as_bytes() });
+            spelling.extend_from_slice(if operand.kind == Kind::String {
+                b"\""
+            } else {
+                self.spelling(operand).as_bytes()
+            });
         }
         self.spend(spelling.len(), name);
         let (found, len) = scan::first_lexeme(&mut spelling);

@@ -102,7 +102,11 @@ impl Evaluator<'_> {
     /// Passes an operator and reads what it applies to.
     fn nested(&mut self, operand: impl FnOnce(&mut Self) -> Option<Integer>) -> Option<Integer> {
         if self.depth == MAX_CONDITION_NESTING {
-            self.preprocessor.exceed(self.token.span(), "the nesting of a directive's expression", MAX_CONDITION_NESTING);
+            self.preprocessor.exceed(
+                self.token.span(),
+                "the nesting of a directive's expression",
+                MAX_CONDITION_NESTING,
+            );
             return None;
         }
         self.advance();
@@ -151,7 +155,8 @@ impl Evaluator<'_> {
         let (preprocessor, token) = (&mut *self.preprocessor, self.token);
         if preprocessor.spelling(token) != "defined" {
             if live && preprocessor.version.profile == Profile::Es {
-                let message = format!("{} is not a macro, which GLSL ES does not take as 0", preprocessor.describe(token));
+                let message =
+                    format!("{} is not a macro, which GLSL ES does not take as 0", preprocessor.describe(token));
                 preprocessor.report(Diagnostic::error(token.span(), message).with_hint("test it with `defined` first"));
             }
             return Some(false);

@@ -66,9 +66,9 @@ impl Preprocessor {
         let file = self.interner.intern(name);
         let Some(guard) = self.guards.iter().find(|guard| guard.file == file) else { return false };
         let place = directive.range();
-        guard.condition.is_none_or(|name| {
-            self.find_macro(Token::new(Kind::Identifier, name.0, place.start, place.end)).is_some()
-        })
+        guard
+            .condition
+            .is_none_or(|name| self.find_macro(Token::new(Kind::Identifier, name.0, place.start, place.end)).is_some())
     }
 
     /// A file name in quotes or angle brackets, in which a backslash is no escape.

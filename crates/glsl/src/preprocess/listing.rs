@@ -146,7 +146,9 @@ impl Writer<'_> {
                 false
             }
             Some((Number | Dot | Ellipsis, Dot) | (Dot, Number | Ellipsis)) => true,
-            Some((LeftParen | LeftBracket | Dot, _) | (_, RightParen | RightBracket | Dot | Comma | Semicolon)) => false,
+            Some((LeftParen | LeftBracket | Dot, _) | (_, RightParen | RightBracket | Dot | Comma | Semicolon)) => {
+                false
+            }
             Some((Identifier | RightBracket, LeftParen | LeftBracket)) => false,
             Some(_) => true,
         };

@@ -44,10 +44,19 @@ pub(super) struct Macro {
 pub(super) enum Body {
     /// Not lexed yet, as most macros never are. The cursor is just after the name.
     Text(Cursor),
-    Tokens { parameters: usize, tokens: Range<usize> },
+    Tokens {
+        parameters: usize,
+        tokens: Range<usize>,
+    },
     Constant(u32),
     Line,
     File,
+}
+
+impl Macro {
+    fn is_predefined(&self) -> bool {
+        !matches!(self.body, Body::Text(_) | Body::Tokens { .. })
+    }
 }
 
 impl Macros {
@@ -167,8 +176,12 @@ impl Preprocessor {
 
     pub(super) fn undefine(&mut self) {
         let Some(name) = self.changeable_name() else { return };
-        if self.find_macro(name).is_some() {
+        if let Some(index) = self.find_macro(name) {
             self.macros.set(name.symbol(), UNDEFINED);
+            // Whoever compiles the listing would have the macro again.
+            if self.macros.list[index].is_predefined() {
+                self.keep_line(name.span(), format!("#undef {}", self.spelling(name)));
+            }
         }
         self.expect_line_end();
     }
@@ -190,12 +203,11 @@ impl Preprocessor {
     }
 
     fn check_redefinition(&mut self, name: Token, earlier: usize, later: usize) {
-        let predefined = !matches!(self.macros.list[earlier].body, Body::Text(_) | Body::Tokens { .. });
         if self.definition(earlier, name) == self.definition(later, name) {
             return;
         }
         let place = self.sources.locate(self.macros.list[earlier].name.start);
-        let hint = match predefined {
+        let hint = match self.macros.list[earlier].is_predefined() {
             true => "it is predefined; `#undef` it first".into(),
             false => format!("it was defined at {}:{}; `#undef` it first", place.file, place.line),
         };
@@ -207,7 +219,8 @@ impl Preprocessor {
     fn definition(&mut self, index: usize, name: Token) -> (Option<usize>, String) {
         let (parameters, tokens) = self.replacement(index, name);
         self.spend(tokens.len(), name);
-        let quoted = self.macros.bodies[tokens.clone()].iter().filter_map(|token| Some((token.parameter()?, token.flags)));
+        let quoted =
+            self.macros.bodies[tokens.clone()].iter().filter_map(|token| Some((token.parameter()?, token.flags)));
         let uses: String = quoted.map(|(position, flags)| format!(" {position}:{}", flags & flag::QUOTED)).collect();
         (self.macros.list[index].function_like.then_some(parameters), self.joined(&self.macros.bodies[tokens]) + &uses)
     }
@@ -248,7 +261,7 @@ impl Preprocessor {
     pub(super) fn replacement(&mut self, index: usize, name: Token) -> (usize, Range<usize>) {
         let value = match self.macros.list[index].body.clone() {
             Body::Tokens { parameters, tokens } => return (parameters, tokens),
-            Body::Text(cursor) => return self.lex_definition(index, cursor),
+            Body::Text(cursor) => return self.lex_definition(index, cursor, name),
             Body::Constant(value) => value,
             Body::Line => self.sources.locate(self.sources.site(name.span()).start).line,
             Body::File => self.source_number,
@@ -258,12 +271,12 @@ impl Preprocessor {
         (0, self.macros.bodies.len() - 1..self.macros.bodies.len())
     }
 
-    fn lex_definition(&mut self, index: usize, cursor: Cursor) -> (usize, Range<usize>) {
+    fn lex_definition(&mut self, index: usize, cursor: Cursor, name: Token) -> (usize, Range<usize>) {
         let resume = std::mem::replace(&mut self.cursor, cursor);
         let first = self.macros.bodies.len();
         self.macros.parameters.clear();
         if !self.macros.list[index].function_like || self.read_parameters().is_some() {
-            self.lex_replacement_list();
+            self.lex_replacement_list(name);
         }
         self.cursor = resume;
         let (parameters, tokens) = (self.macros.parameters.len(), first..self.macros.bodies.len());
@@ -271,7 +284,7 @@ impl Preprocessor {
         (parameters, tokens)
     }
 
-    fn lex_replacement_list(&mut self) {
+    fn lex_replacement_list(&mut self, name: Token) {
         let first = self.macros.bodies.len();
         loop {
             let mut token = self.lex();
@@ -289,13 +302,13 @@ impl Preprocessor {
                 }
             } else if token.is_mark(mark::PASTE) {
                 let Some(left) = bodies[first..].last_mut() else {
-                    self.error(token.span(), "`##` has nothing on its left");
+                    self.error(name.span(), format!("macro {} starts with `##`", self.describe(name)));
                     continue;
                 };
                 left.flags |= flag::VERBATIM;
             } else if token.is_end() {
-                if let Some(paste) = bodies.pop_if(|_| follows(mark::PASTE)) {
-                    self.error(paste.span(), "`##` has nothing on its right");
+                if bodies.pop_if(|_| follows(mark::PASTE)).is_some() {
+                    self.error(name.span(), format!("macro {} ends with `##`", self.describe(name)));
                 }
                 return;
             }

@@ -19,8 +19,17 @@ const INTEGER_SUFFIXES: [(&str, Scalar); 6] = [
     ("us", Scalar::U16),
 ];
 
-const FLOAT_SUFFIXES: [(&str, Scalar); 4] =
-    [("", Scalar::F32), ("f", Scalar::F32), ("lf", Scalar::F64), ("hf", Scalar::F16)];
+const FLOAT_SUFFIXES: [(&str, Scalar); 9] = [
+    ("", Scalar::F32),
+    ("f", Scalar::F32),
+    ("lf", Scalar::F64),
+    ("hf", Scalar::F16),
+    ("fe2m1", Scalar::E2M1),
+    ("fe2m3", Scalar::E2M3),
+    ("fe3m2", Scalar::E3M2),
+    ("fue8m0", Scalar::UE8M0),
+    ("fmxint8", Scalar::MXInt8),
+];
 
 /// The value of the commonest literals: decimal `int`s that cannot overflow.
 #[inline(always)]
@@ -48,7 +57,9 @@ pub(super) fn integer(spelling: &str) -> Result<Number, String> {
     };
     let Some(scalar) = suffix_type(&INTEGER_SUFFIXES, suffix).filter(|_| !digits.is_empty()) else {
         return Err(match suffix_type(&FLOAT_SUFFIXES, suffix) {
-            Some(_) if radix != 16 => format!("`{spelling}` needs a decimal point or an exponent: `{digits}.0{suffix}`"),
+            Some(_) if radix != 16 => {
+                format!("`{spelling}` needs a decimal point or an exponent: `{digits}.0{suffix}`")
+            }
             _ => format!("`{spelling}` is not a valid integer"),
         });
     };
@@ -62,7 +73,7 @@ pub(super) fn integer(spelling: &str) -> Result<Number, String> {
 }
 
 fn float(spelling: &str) -> Option<Number> {
-    let (decimal, suffix) = spelling.split_at(spelling.trim_end_matches(['f', 'F', 'l', 'L', 'h', 'H']).len());
+    let (decimal, suffix) = spelling.split_at(spelling.find(['f', 'F', 'l', 'L', 'h', 'H']).unwrap_or(spelling.len()));
     let scalar = suffix_type(&FLOAT_SUFFIXES, suffix)?;
     let bits = match scalar {
         Scalar::F32 => decimal.parse::<f32>().ok()?.to_bits().into(),
@@ -118,6 +129,11 @@ impl Preprocessor {
                 &[Ext::EXT_shader_explicit_arithmetic_types_int64, Ext::ARB_gpu_shader_int64, Ext::NV_gpu_shader5]
             }
             Scalar::F16 => &[Ext::EXT_shader_explicit_arithmetic_types_float16, Ext::AMD_gpu_shader_half_float],
+            Scalar::E2M1 => &[Ext::EXT_float_e2m1],
+            Scalar::E2M3 => &[Ext::EXT_float_e2m3],
+            Scalar::E3M2 => &[Ext::EXT_float_e3m2],
+            Scalar::UE8M0 => &[Ext::EXT_float_ue8m0],
+            Scalar::MXInt8 => &[Ext::EXT_float_mxint8],
             Scalar::F64 if self.version.profile == Profile::Es || self.version.number < 400 => &[
                 Ext::EXT_shader_explicit_arithmetic_types_float64,
                 Ext::ARB_gpu_shader_fp64,

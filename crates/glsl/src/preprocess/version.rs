@@ -64,7 +64,9 @@ impl Preprocessor {
             (Some(version), _) | (None, Some((_, Ok(version)))) => version,
             (None, Some((_, Err(message)))) => return self.fail(span, message),
             // A fragment of a shader can be preprocessed, though not compiled.
-            (None, None) if self.listing.is_some() => return self.version = Version { number: 110, profile: Profile::Core },
+            (None, None) if self.listing.is_some() => {
+                return self.version = Version { number: 110, profile: Profile::Core };
+            }
             (None, None) => return self.refuse_unversioned(),
         };
         if self.listing.is_some() {
@@ -107,7 +109,9 @@ impl Preprocessor {
     /// Blames a `#version` that comes too late, or else the start of the file.
     fn refuse_unversioned(&mut self) {
         let mut span = Span::between(self.file_start, self.file_start);
-        while let Some(hash) = scan::next_directive(self.sources.text().as_bytes(), self.cursor.at, self.cursor.file_end) {
+        while let Some(hash) =
+            scan::next_directive(self.sources.text().as_bytes(), self.cursor.at, self.cursor.file_end)
+        {
             if let (Keyword::Version, late) = self.directive_keyword(hash) {
                 span = late;
                 break;
