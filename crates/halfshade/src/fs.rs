@@ -1,6 +1,5 @@
 //! Sources and includes from the file system.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -12,13 +11,13 @@ pub const MAX_FILE_SIZE: usize = 64 << 20;
 
 /// Reads a source to its end, and [`decode`]s it.
 pub fn read(reader: impl Read) -> io::Result<String> {
-    // Room for nearly any shader, so that it takes one read. Pages that stay unused cost nothing.
-    let mut bytes = Vec::with_capacity(96 << 10);
+    // Most shaders fit, and the compiler's buffers take the memory over afterwards.
+    let mut bytes = Vec::with_capacity(32 << 10);
     reader.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > MAX_FILE_SIZE {
         return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_SIZE >> 20)));
     }
-    Ok(Cow::into_owned(decode(&bytes)))
+    Ok(decode(&bytes).into_owned())
 }
 
 /// Reads the source at a path, and [`decode`]s it.
