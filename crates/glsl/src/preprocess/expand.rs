@@ -43,8 +43,23 @@ impl Preprocessor {
             if !self.expand(&mut token) {
                 self.output(token);
             }
+            self.output_plain_tokens();
             next = self.next_pending();
         }
+    }
+
+    /// Outputs the pending tokens up to the next that may be a macro or needs a check, in one copy.
+    #[inline(always)]
+    fn output_plain_tokens(&mut self) {
+        let Some(context) = self.expander.contexts.last_mut() else { return };
+        let pending = &self.expander.pool[context.tokens.clone()];
+        let is_plain = |token: &&Token| match token.kind {
+            Kind::Identifier => !self.macros.may_be(token.symbol()),
+            kind => !matches!(kind, Kind::Number | Kind::End),
+        };
+        let count = pending.iter().take_while(is_plain).count();
+        self.tokens.extend_from_slice(&pending[..count]);
+        context.tokens.start += count;
     }
 
     /// The next token of a directive or an argument, unexpanded.
@@ -164,12 +179,12 @@ impl Preprocessor {
     }
 
     /// The next token of a call, which outside directives may be on a later line.
-    #[inline]
+    #[inline(always)]
     fn next_in_call(&mut self) -> Token {
         if let Some(token) = self.next_pending() {
             return token;
         }
-        let mut token = self.lex();
+        let mut token = self.lex_inline();
         while token.is_end() && !self.in_directive && self.cursor.at <= self.cursor.file_end {
             self.cursor.at += 1;
             self.line_start = self.cursor.at;
@@ -223,15 +238,18 @@ impl Preprocessor {
 
     /// Pushes a replacement list onto `building`, with arguments for its parameters and with `##` done.
     #[inline]
-    fn substitute(&mut self, body: Range<usize>, first_argument: usize, expansion: u32, name: Token) {
+    fn substitute(&mut self, mut body: Range<usize>, first_argument: usize, expansion: u32, name: Token) {
         let mut pasting = false;
         // Where the left operand of a `##` starts. An empty argument leaves nothing to paste.
         let mut left = 0;
-        for index in body {
+        while let Some(index) = body.next() {
             let token = Token { expansion, ..self.macros.bodies[index] };
             let start = self.expander.building.len();
             if token.kind != Kind::End {
-                self.expander.building.push(token);
+                let rest = &self.macros.bodies[index..body.end];
+                let count = rest.iter().take_while(|token| token.kind != Kind::End).count();
+                self.expander.building.extend(rest[..count].iter().map(|&token| Token { expansion, ..token }));
+                body.start = index + count;
             } else if let Some(position) = token.parameter() {
                 self.push_argument(first_argument + position, token);
                 inherit_spacing(&mut self.expander.building[start..], token);

@@ -63,6 +63,7 @@ pub(super) struct Cursor {
 impl Preprocessor {
     /// Appends the tokens that need no more thought to the output, and stops before the first that does. A name that
     /// may be a macro is consumed and returned.
+    #[inline(never)]
     pub(super) fn lex_plain_tokens(&mut self) -> Option<Token> {
         let text = self.sources.text().as_bytes();
         let mut at = self.cursor.at;
@@ -126,7 +127,14 @@ impl Preprocessor {
     }
 
     /// The next token of the line. The end of the line is returned but not passed.
+    #[inline(never)]
     pub(super) fn lex(&mut self) -> Token {
+        self.lex_inline()
+    }
+
+    /// [`Preprocessor::lex`] for the loops that call it most.
+    #[inline(always)]
+    pub(super) fn lex_inline(&mut self) -> Token {
         let before = self.cursor.at;
         self.skip_blanks();
         let (text, start) = (self.sources.text().as_bytes(), self.cursor.at);

@@ -287,7 +287,7 @@ impl Preprocessor {
     fn lex_replacement_list(&mut self, name: Token) {
         let first = self.macros.bodies.len();
         loop {
-            let mut token = self.lex();
+            let mut token = self.lex_inline();
             let Macros { bodies, parameters, .. } = &mut self.macros;
             let previous = bodies[first..].last().copied();
             let follows = |mark| previous.is_some_and(|previous| previous.is_mark(mark));

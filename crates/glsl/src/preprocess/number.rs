@@ -102,9 +102,6 @@ fn round_once(scalar: Scalar, decimal: &str, nearest: f64) -> u64 {
 }
 
 fn literal(spelling: &str) -> Result<Number, String> {
-    if let Some(bits) = small_decimal(spelling.as_bytes()) {
-        return Ok(Number { scalar: Scalar::I32, bits });
-    }
     if split_digits(spelling, 10).1.starts_with(['.', 'e', 'E']) {
         return float(spelling).ok_or_else(|| format!("`{spelling}` is not a valid floating-point number"));
     }
@@ -119,6 +116,9 @@ fn literal(spelling: &str) -> Result<Number, String> {
 impl Preprocessor {
     /// Evaluates a literal on its way to the parser.
     pub(super) fn evaluate_literal(&mut self, token: Token) -> Number {
+        if let Some(bits) = small_decimal(self.spelling(token).as_bytes()) {
+            return Number { scalar: Scalar::I32, bits };
+        }
         let number = literal(self.spelling(token)).unwrap_or_else(|message| {
             self.error(token.span(), message);
             Number { scalar: Scalar::I32, bits: 1 }

@@ -47,7 +47,9 @@ fn refusal(version: Version, stage: Stage, target: Target) -> Option<String> {
     };
     let suffix = if es { " es" } else { "" };
     match if es { for_es } else { Some(for_desktop) } {
-        _ if version.profile == Profile::Compatibility => Some("SPIR-V has no compatibility profile".into()),
+        _ if version.profile == Profile::Compatibility && target.is_vulkan() => {
+            Some("Vulkan has no compatibility profile".into())
+        }
         _ if version.number < for_target => Some(format!("SPIR-V needs `#version {for_target}{suffix}` or later")),
         Some(least) if version.number >= least => None,
         Some(least) => Some(format!("{} shaders need `#version {least}{suffix}` or later", stage.name())),
