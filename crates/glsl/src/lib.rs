@@ -1,10 +1,16 @@
 //! The GLSL front end: source text in, an IR module out.
 
+mod emit;
+mod expression;
 pub mod extension;
+mod language;
+mod mapping;
 mod options;
+mod parse;
 pub mod preprocess;
 mod resources;
 pub mod symbol;
+mod table;
 pub mod token;
 
 use halfshade_ir::diagnostic::{Diagnostic, Severity};
@@ -18,7 +24,7 @@ pub use resources::{Limit, Limits};
 /// Compiles one shader after another, and keeps its buffers between them.
 #[derive(Default)]
 pub struct Frontend {
-    preprocessor: preprocess::Preprocessor,
+    parser: parse::Parser,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -26,13 +32,38 @@ impl Frontend {
     /// Compiles and links the files of one stage. `None` means that [`Frontend::diagnostics`] has an error.
     pub fn compile(
         &mut self,
-        _files: &[Source],
-        _stage: Stage,
-        _options: &Options,
-        _includer: &mut dyn Includer,
+        files: &[Source],
+        stage: Stage,
+        options: &Options,
+        includer: &mut dyn Includer,
     ) -> Option<&mut Module> {
-        self.diagnostics = vec![Diagnostic::error(None, "the parser is not written yet")];
-        None
+        self.begin();
+        let [file] = files else {
+            self.diagnostics.push(Diagnostic::error(None, "linking several files is not supported"));
+            return None;
+        };
+        let parser = &mut self.parser;
+        parser.pp.run(*file, stage, options, includer);
+        parser.diagnostics.clear();
+        if !parser.pp.fatal {
+            parser.parse(stage, options);
+        }
+        parser.pp.diagnostics.append(&mut parser.diagnostics);
+        parser.pp.diagnostics.sort_by_key(|&(token, _)| token);
+        self.take_diagnostics().then_some(&mut self.parser.ir.module)
+    }
+
+    fn begin(&mut self) {
+        self.diagnostics.clear();
+        if self.parser.pp.begin() {
+            self.parser.names = Default::default();
+        }
+    }
+
+    /// Returns whether none is an error.
+    fn take_diagnostics(&mut self) -> bool {
+        self.diagnostics.extend(self.parser.pp.diagnostics.drain(..).map(|(_, diagnostic)| diagnostic));
+        self.diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error)
     }
 
     /// The text of a file after preprocessing. `None` means that [`Frontend::diagnostics`] has an error.
@@ -43,10 +74,9 @@ impl Frontend {
         options: &Options,
         includer: &mut dyn Includer,
     ) -> Option<String> {
-        self.preprocessor.begin();
-        let text = self.preprocessor.list(file, stage, options, includer);
-        self.diagnostics = self.preprocessor.diagnostics.drain(..).map(|(_, diagnostic)| diagnostic).collect();
-        self.diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error).then_some(text)
+        self.begin();
+        let text = self.parser.pp.list(file, stage, options, includer);
+        self.take_diagnostics().then_some(text)
     }
 
     /// The errors and warnings of the last run, in the order of the source.
@@ -56,6 +86,6 @@ impl Frontend {
 
     /// The files of the last run, which its spans refer to.
     pub fn sources(&self) -> &Sources {
-        &self.preprocessor.sources
+        &self.parser.pp.sources
     }
 }

@@ -220,6 +220,13 @@ impl Module {
         }
     }
 
+    pub fn require_extension(&mut self, extension: &str) {
+        if !self.extensions.iter().any(|&known| self.text(known) == extension) {
+            let name = self.add_name(extension);
+            self.extensions.push(name);
+        }
+    }
+
     /// An array type. `length` is a `U32` constant or an integer specialization constant.
     pub fn array(&mut self, element: Type, length: Option<Value>) -> Type {
         let specialized = length.is_some_and(|length| !self[length].is_constant());

@@ -1,0 +1,159 @@
+//! The instructions for calls. An `out` argument is copied back from a temporary after the call (GLSL 4.60 §6.1.1).
+
+use halfshade_ir::spv::Op;
+use halfshade_ir::{List, Operand, Type, Value};
+
+use crate::expression::{Node, NodeId};
+use crate::parse::{FunctionId, Marks, Parser, Storage};
+use crate::table::function::{Call, Mode, Recipe, Slot};
+
+impl Parser {
+    /// The temporary that stands for an `out` or `inout` argument. [`Parser::copy_back`] finishes the job.
+    fn pass_out(&mut self, argument: NodeId, ty: Type, is_read: bool) -> Value {
+        let (place, temporary) = (self.place(argument), self.ir.local_variable(ty));
+        if is_read {
+            let value = self.load(&place);
+            let value = self.converted(value, ty);
+            self.ir.effect(Op::Store, &[temporary.into(), value.into()]);
+        }
+        self.place_stack.push((place, temporary));
+        temporary
+    }
+
+    fn converted(&mut self, value: Value, ty: Type) -> Value {
+        self.ir.types.component(ty).map_or(value, |scalar| self.ir.convert(value, scalar))
+    }
+
+    fn copy_back(&mut self, start: usize) {
+        for index in start..self.place_stack.len() {
+            let (place, temporary) = self.place_stack[index];
+            let value = self.ir.emit(Op::Load, self.ir.module[temporary].ty, &[temporary.into()]);
+            let value = self.converted(value, self.node(place.node).ty);
+            self.store(&place, value);
+        }
+        self.place_stack.truncate(start);
+    }
+
+    pub(super) fn call_value(&mut self, node: &Node, id: FunctionId, arguments: List) -> Value {
+        let function = *self.functions.get(id);
+        let (start, first_place) = (self.operand_stack.len(), self.place_stack.len());
+        let op = match function.intrinsic {
+            None => {
+                self.operand_stack.push(function.value.into());
+                Op::FunctionCall
+            }
+            Some(crate::parse::Intrinsic { set: Some(set), number }) => {
+                let number = self.ir.literal(number);
+                self.operand_stack.extend([set.into(), number]);
+                Op::ExtInst
+            }
+            Some(intrinsic) => Op(intrinsic.number as u16),
+        };
+        for index in 0..arguments.len as usize {
+            let argument = self.argument(arguments, index);
+            let operand = match self.functions.parameters(id).get(index).copied() {
+                Some(parameter) if parameter.qualifiers.marks.contains(Marks::BY_REFERENCE) => {
+                    self.pointer(argument).into()
+                }
+                Some(parameter) if parameter.qualifiers.marks.contains(Marks::LITERAL) => {
+                    Operand::inline(self.value(argument))
+                }
+                Some(parameter)
+                    if parameter.by_reference.is_some()
+                        && (function.intrinsic.is_none() || self.is_stateful(parameter.ty)) =>
+                {
+                    self.pointer(argument).into()
+                }
+                Some(parameter) if matches!(parameter.qualifiers.storage, Storage::Out | Storage::InOut) => {
+                    self.pass_out(argument, parameter.ty, parameter.qualifiers.storage == Storage::InOut).into()
+                }
+                _ => self.value(argument).into(),
+            };
+            self.operand_stack.push(operand);
+        }
+        let result = self.flagged(node, |parser| parser.ir.emit(op, node.ty, &parser.operand_stack[start..]));
+        self.operand_stack.truncate(start);
+        self.copy_back(first_place);
+        result
+    }
+
+    pub(super) fn builtin_value(&mut self, node: &Node, call: Call) -> Value {
+        let first_place = self.place_stack.len();
+        let mut values = self.spare_values.pop().unwrap_or_default();
+        for index in 0..call.arguments.len as usize {
+            let (argument, parameter) = (self.argument(call.arguments, index), call.row.parameter(index));
+            match parameter.mode {
+                Mode::In | Mode::Constant | Mode::Literal => values.push(self.value(argument)),
+                Mode::Splat => {
+                    let scalar = self.value(argument);
+                    values.push(self.ir.splat(call.generic, scalar));
+                }
+                Mode::Out | Mode::InOut => {
+                    let ty = self.instantiate(parameter.pattern, &call).unwrap_or(self.node(argument).ty);
+                    values.push(self.pass_out(argument, ty, parameter.mode == Mode::InOut));
+                }
+                Mode::Pointer => values.push(self.pointer(argument)),
+                Mode::Unevaluated => values.push(self.ir.bool(false)),
+            }
+        }
+        let result = self.flagged(node, |parser| parser.follow_recipe(call.row.recipe, &call, &values));
+        values.clear();
+        self.spare_values.push(values);
+        self.copy_back(first_place);
+        result
+    }
+
+    /// Appends the code of a recipe, for a call whose arguments have these values.
+    pub fn follow_recipe(&mut self, recipe: Recipe, call: &Call, values: &[Value]) -> Value {
+        let start = self.operand_stack.len();
+        let op = match recipe {
+            Recipe::Custom(emit) => return emit(self, call, values),
+            Recipe::Op(ops) => ops.pick(call.scalar),
+            Recipe::Extended(set, numbers) => {
+                let set = self.ir.string(set);
+                self.operand_stack.extend([set.into(), Operand::literal(numbers.pick(call.scalar).into())]);
+                Op::ExtInst
+            }
+        };
+        let operand = |index: usize| {
+            if call.row.parameter(index).mode == Mode::Literal {
+                Operand::inline(values[index])
+            } else {
+                values[index].into()
+            }
+        };
+        for &slot in call.row.operands {
+            match slot {
+                Slot::Argument(index) => self.operand_stack.push(operand(index.into())),
+                Slot::From(first) => self.operand_stack.extend((first.into()..values.len()).map(operand)),
+                Slot::Constant(word) => self.operand_stack.push(self.ir.u32(word).into()),
+                Slot::Literal(word) => self.operand_stack.push(Operand::literal(word)),
+                Slot::DeviceScope => {
+                    let scope = self.device_scope();
+                    self.operand_stack.push(scope.into());
+                }
+            }
+        }
+        self.emit_from_stack(op, call.result, start)
+    }
+
+    pub fn device_scope(&mut self) -> Value {
+        self.ir.module.u32(if self.ir.module.vulkan_memory_model { 5 } else { 1 })
+    }
+
+    /// Evaluates an argument that its row leaves unevaluated, from inside a custom recipe.
+    pub fn late_value(&mut self, argument: NodeId) -> Value {
+        let flags = std::mem::take(&mut self.ir.flags);
+        let value = self.value(argument);
+        self.ir.flags = flags;
+        value
+    }
+
+    /// Writes a value to an argument that its row leaves unevaluated, from inside a custom recipe.
+    pub fn late_store(&mut self, argument: NodeId, value: Value) {
+        let flags = std::mem::take(&mut self.ir.flags);
+        let (place, value) = (self.place(argument), self.converted(value, self.node(argument).ty));
+        self.store(&place, value);
+        self.ir.flags = flags;
+    }
+}

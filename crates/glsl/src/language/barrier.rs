@@ -1,0 +1,180 @@
+//! Barriers, with the scopes and semantics of GL_KHR_memory_scope_semantics, and the geometry shader's functions
+//! (GLSL 4.60 §8.13, §8.16 and §8.17).
+
+use halfshade_ir::spv::Op;
+use halfshade_ir::{Scalar, Stage, Type, Value};
+
+use crate::extension::Ext::*;
+use crate::parse::Parser;
+use crate::table::Table;
+use crate::table::function::*;
+use crate::table::gate::{Gate, NEVER, Stages};
+use crate::table::variable::{VariableRow, constant};
+
+/// SPIR-V's scopes.
+pub const DEVICE: u32 = 1;
+pub const WORKGROUP: u32 = 2;
+pub const SUBGROUP: u32 = 3;
+pub const INVOCATION: u32 = 4;
+pub const QUEUE_FAMILY: u32 = 5;
+
+/// SPIR-V's memory semantics.
+pub const ACQUIRE: u32 = 0x2;
+pub const RELEASE: u32 = 0x4;
+pub const ACQUIRE_RELEASE: u32 = 0x8;
+pub const BUFFER_MEMORY: u32 = 0x40;
+pub const SHARED_MEMORY: u32 = 0x100;
+const COUNTER_MEMORY: u32 = 0x400;
+pub const IMAGE_MEMORY: u32 = 0x800;
+const OUTPUT_MEMORY: u32 = 0x1000;
+const MAKE_AVAILABLE: u32 = 0x2000;
+const MAKE_VISIBLE: u32 = 0x4000;
+const VOLATILE: u32 = 0x8000;
+pub const ALL_MEMORY: u32 = BUFFER_MEMORY | SHARED_MEMORY | COUNTER_MEMORY | IMAGE_MEMORY;
+
+pub const SCOPED: &Gate = &Gate::extension(&[KHR_memory_scope_semantics]);
+const MEMORY: Gate = Gate::since(420, 310).or(&[ARB_shader_image_load_store, ARB_compute_shader]);
+const FENCE: FunctionRow = family(&MEMORY).row("", VOID, &[], op(Op::MemoryBarrier));
+const GEOMETRY: FunctionRow = family(&Gate::ALWAYS.stages(Stages::GEOMETRY));
+const STREAMS: FunctionRow =
+    family(&Gate::since(400, NEVER).or(&[ARB_gpu_shader5, NV_gpu_shader5]).stages(Stages::GEOMETRY));
+
+const fn fence(name: &'static str, operands: &'static [Slot]) -> FunctionRow {
+    FENCE.named(name, op(Op::MemoryBarrier)).operands(operands)
+}
+
+const fn scoped(name: &'static str, value: u32) -> VariableRow {
+    constant(name, Type::I32, value as i64, SCOPED)
+}
+
+pub const TABLE: Table = Table {
+    variables: &[
+        scoped("gl_ScopeDevice", DEVICE),
+        scoped("gl_ScopeWorkgroup", WORKGROUP),
+        scoped("gl_ScopeSubgroup", SUBGROUP),
+        scoped("gl_ScopeInvocation", INVOCATION),
+        scoped("gl_ScopeQueueFamily", QUEUE_FAMILY),
+        scoped("gl_ScopeShaderCallEXT", 6),
+        scoped("gl_SemanticsRelaxed", 0),
+        scoped("gl_SemanticsAcquire", ACQUIRE),
+        scoped("gl_SemanticsRelease", RELEASE),
+        scoped("gl_SemanticsAcquireRelease", ACQUIRE_RELEASE),
+        scoped("gl_SemanticsMakeAvailable", MAKE_AVAILABLE),
+        scoped("gl_SemanticsMakeVisible", MAKE_VISIBLE),
+        scoped("gl_SemanticsVolatile", VOLATILE),
+        scoped("gl_StorageSemanticsNone", 0),
+        scoped("gl_StorageSemanticsBuffer", BUFFER_MEMORY),
+        scoped("gl_StorageSemanticsShared", SHARED_MEMORY),
+        scoped("gl_StorageSemanticsImage", IMAGE_MEMORY),
+        scoped("gl_StorageSemanticsOutput", OUTPUT_MEMORY),
+    ],
+    functions: &[
+        family(&Gate::ALWAYS.stages(Stages::WORKGROUP.union(Stages::TESS_CONTROL)))
+            .row("barrier", VOID, &[], Recipe::Custom(barrier))
+            .check(check_barrier),
+        fence("memoryBarrier", &[Slot::DeviceScope, Slot::Constant(ALL_MEMORY | ACQUIRE_RELEASE)]),
+        fence("memoryBarrierBuffer", &[Slot::DeviceScope, Slot::Constant(BUFFER_MEMORY | ACQUIRE_RELEASE)]),
+        fence("memoryBarrierImage", &[Slot::DeviceScope, Slot::Constant(IMAGE_MEMORY | ACQUIRE_RELEASE)]),
+        fence("memoryBarrierAtomicCounter", &[Slot::DeviceScope, Slot::Constant(COUNTER_MEMORY | ACQUIRE_RELEASE)])
+            .gate(&MEMORY.opengl()),
+        fence("memoryBarrierShared", &[Slot::DeviceScope, Slot::Constant(SHARED_MEMORY | ACQUIRE_RELEASE)])
+            .gate(&MEMORY.stages(Stages::WORKGROUP)),
+        fence("groupMemoryBarrier", &[Slot::Constant(WORKGROUP), Slot::Constant(ALL_MEMORY | ACQUIRE_RELEASE)])
+            .gate(&MEMORY.stages(Stages::WORKGROUP)),
+        scoped_barrier("controlBarrier", &[SCOPE, SCOPE, SCOPE, SCOPE], Op::ControlBarrier),
+        scoped_barrier("memoryBarrier", &[SCOPE, SCOPE, SCOPE], Op::MemoryBarrier),
+        GEOMETRY.row("EmitVertex", VOID, &[], op(Op::EmitVertex)),
+        GEOMETRY.row("EndPrimitive", VOID, &[], op(Op::EndPrimitive)),
+        STREAMS.row("EmitStreamVertex", VOID, &[INT.mode(Mode::Constant)], op(Op::EmitStreamVertex)),
+        STREAMS.row("EndStreamPrimitive", VOID, &[INT.mode(Mode::Constant)], op(Op::EndStreamPrimitive)),
+    ],
+    ..Table::EMPTY
+};
+
+/// A scope or a set of semantics.
+pub const SCOPE: Parameter = INT.mode(Mode::Constant);
+
+/// A barrier that takes its scopes, and then its storage classes and its semantics.
+pub const fn scoped_barrier(name: &'static str, parameters: &'static [Parameter], op: Op) -> FunctionRow {
+    family(SCOPED).row(name, VOID, parameters, Recipe::Custom(explicit_barrier)).data(op.0 as u32).check(
+        |parser, call| {
+            check_semantics(parser, call, call.arguments.len as usize - 2, Op(call.row.data as u16));
+        },
+    )
+}
+
+fn check_barrier(parser: &mut Parser, call: &mut Call) {
+    if parser.dialect.stage == Stage::TessControl {
+        let is_plain = parser.functions.is_in_entry_point() && parser.flow.branches == 0 && !parser.flow.has_returned;
+        parser.ensure(is_plain, call.token, "in a tessellation control shader, `barrier()` must be in `main`, outside control flow and before any `return`");
+    }
+}
+
+fn barrier(parser: &mut Parser, _: &Call, _: &[Value]) -> Value {
+    let (scope, semantics) = match parser.dialect.stage {
+        Stage::TessControl if parser.ir.vulkan_memory_model => (WORKGROUP, OUTPUT_MEMORY | ACQUIRE_RELEASE),
+        Stage::TessControl => (INVOCATION, 0),
+        _ => (WORKGROUP, SHARED_MEMORY | ACQUIRE_RELEASE),
+    };
+    let operands = [WORKGROUP, scope, semantics].map(|word| parser.ir.u32(word).into());
+    parser.ir.effect(Op::ControlBarrier, &operands)
+}
+
+/// The one operand that SPIR-V makes of the storage classes and the semantics.
+pub fn joined_semantics(parser: &mut Parser, storage: Value, semantics: Value) -> Value {
+    let joined = parser.ir.binary(Op::BitwiseOr, Type::I32, storage, semantics);
+    parser.ir.convert(joined, Scalar::U32)
+}
+
+fn explicit_barrier(parser: &mut Parser, call: &Call, values: &[Value]) -> Value {
+    let (start, scopes) = (parser.operand_stack.len(), values.len() - 2);
+    let semantics = joined_semantics(parser, values[scopes], values[scopes + 1]);
+    parser
+        .operand_stack
+        .extend(values[..scopes].iter().chain([&semantics]).map(|&value| halfshade_ir::Operand::from(value)));
+    parser.emit_from_stack(Op(call.row.data as u16), Type::VOID, start)
+}
+
+/// Checks the storage classes at argument `index` and the semantics after it, for the instruction `op`.
+pub fn check_semantics(parser: &mut Parser, call: &Call, index: usize, op: Op) {
+    let word = |index| {
+        parser
+            .static_value(parser.argument(call.arguments, index))
+            .and_then(|value| parser.ir.bits(value))
+            .map(|bits| bits as u32)
+    };
+    let (Some(storage), Some(semantics)) = (word(index), word(index + 1)) else { return };
+    let needs_model = semantics & (MAKE_AVAILABLE | MAKE_VISIBLE | VOLATILE) != 0 || storage & OUTPUT_MEMORY != 0;
+    let scope = word(index - 1);
+    let order = semantics & (ACQUIRE | RELEASE | ACQUIRE_RELEASE);
+    let is_barrier = matches!(
+        op,
+        Op::MemoryBarrier | Op::ControlBarrier | Op::ControlBarrierArriveINTEL | Op::ControlBarrierWaitINTEL
+    );
+    let faults = [
+        (semantics & !(order | MAKE_AVAILABLE | MAKE_VISIBLE | VOLATILE) != 0, "these are not `gl_Semantics` bits"),
+        (
+            storage & !(BUFFER_MEMORY | SHARED_MEMORY | IMAGE_MEMORY | OUTPUT_MEMORY) != 0,
+            "these are not `gl_StorageSemantics` bits",
+        ),
+        (order.count_ones() > 1, "only one of acquire, release and acquire-release can be given"),
+        (
+            matches!(op, Op::AtomicStore | Op::ControlBarrierArriveINTEL) && order & !RELEASE != 0,
+            "this operation cannot acquire",
+        ),
+        (
+            matches!(op, Op::AtomicLoad | Op::ControlBarrierWaitINTEL) && order & !ACQUIRE != 0,
+            "this operation cannot release",
+        ),
+        (op == Op::MemoryBarrier && order == 0, "a memory barrier must acquire or release"),
+        (order != 0 && storage == 0, "acquiring or releasing needs a storage class"),
+        (order == 0 && storage != 0 && is_barrier, "a barrier on a storage class must acquire or release"),
+        (semantics & MAKE_AVAILABLE != 0 && order & !ACQUIRE == 0, "`gl_SemanticsMakeAvailable` needs a release"),
+        (semantics & MAKE_VISIBLE != 0 && order & !RELEASE == 0, "`gl_SemanticsMakeVisible` needs an acquire"),
+        (semantics & VOLATILE != 0 && is_barrier, "a barrier cannot be volatile"),
+    ];
+    if let Some(&(_, fault)) = faults.iter().find(|fault| fault.0) {
+        parser.error(call.token, fault);
+    }
+    parser.wants_memory_model |= needs_model || scope == Some(QUEUE_FAMILY);
+}

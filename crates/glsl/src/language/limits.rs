@@ -1,0 +1,50 @@
+//! The built-in constants that give the resource limits (GLSL 4.60 §7.3).
+
+use halfshade_ir::Type;
+
+use super::IVEC3;
+use crate::resources::Limit::*;
+use crate::table::Table;
+use crate::table::gate::Gate;
+use crate::table::variable::{Origin, variable};
+
+macro_rules! limits {
+    ($($limit:ident)*) => {
+        &[
+            $(variable(concat!("gl_", stringify!($limit)), Type::I32, Origin::Limit(&[$limit]), &Gate::ALWAYS),)*
+            variable("gl_MaxComputeWorkGroupCount", IVEC3, COUNTS, &Gate::ALWAYS),
+            variable("gl_MaxComputeWorkGroupSize", IVEC3, SIZES, &Gate::ALWAYS),
+        ]
+    };
+}
+
+const COUNTS: Origin =
+    Origin::Limit(&[MaxComputeWorkGroupCountX, MaxComputeWorkGroupCountY, MaxComputeWorkGroupCountZ]);
+const SIZES: Origin = Origin::Limit(&[MaxComputeWorkGroupSizeX, MaxComputeWorkGroupSizeY, MaxComputeWorkGroupSizeZ]);
+
+pub const TABLE: Table = Table {
+    variables: limits! {
+        MaxAtomicCounterBindings MaxAtomicCounterBufferSize MaxClipDistances MaxClipPlanes
+        MaxCombinedAtomicCounterBuffers MaxCombinedAtomicCounters MaxCombinedClipAndCullDistances
+        MaxCombinedImageUniforms MaxCombinedImageUnitsAndFragmentOutputs MaxCombinedShaderOutputResources
+        MaxCombinedTextureImageUnits MaxComputeAtomicCounterBuffers MaxComputeAtomicCounters MaxComputeImageUniforms
+        MaxComputeTextureImageUnits MaxComputeUniformComponents MaxCullDistances MaxDrawBuffers
+        MaxFragmentAtomicCounterBuffers MaxFragmentAtomicCounters MaxFragmentImageUniforms MaxFragmentInputComponents
+        MaxFragmentInputVectors MaxFragmentUniformComponents MaxFragmentUniformVectors MaxGeometryAtomicCounterBuffers
+        MaxGeometryAtomicCounters MaxGeometryImageUniforms MaxGeometryInputComponents MaxGeometryOutputComponents
+        MaxGeometryOutputVertices MaxGeometryTextureImageUnits MaxGeometryTotalOutputComponents
+        MaxGeometryUniformComponents MaxGeometryVaryingComponents MaxImageSamples MaxImageUnits MaxLights
+        MaxPatchVertices MaxProgramTexelOffset MaxSamples MaxTessControlAtomicCounterBuffers
+        MaxTessControlAtomicCounters MaxTessControlImageUniforms MaxTessControlInputComponents
+        MaxTessControlOutputComponents MaxTessControlTextureImageUnits MaxTessControlTotalOutputComponents
+        MaxTessControlUniformComponents MaxTessEvaluationAtomicCounterBuffers MaxTessEvaluationAtomicCounters
+        MaxTessEvaluationImageUniforms MaxTessEvaluationInputComponents MaxTessEvaluationOutputComponents
+        MaxTessEvaluationTextureImageUnits MaxTessEvaluationUniformComponents MaxTessGenLevel MaxTessPatchComponents
+        MaxTextureCoords MaxTextureImageUnits MaxTextureUnits MaxTransformFeedbackBuffers
+        MaxTransformFeedbackInterleavedComponents MaxVaryingComponents MaxVaryingFloats MaxVaryingVectors
+        MaxVertexAtomicCounterBuffers MaxVertexAtomicCounters MaxVertexAttribs MaxVertexImageUniforms
+        MaxVertexOutputComponents MaxVertexOutputVectors MaxVertexTextureImageUnits MaxVertexUniformComponents
+        MaxVertexUniformVectors MaxViewports MinProgramTexelOffset
+    },
+    ..Table::EMPTY
+};

@@ -1,0 +1,51 @@
+//! The language as tables: one file for each part of the core language and for each extension or family of them.
+
+mod atomic;
+mod barrier;
+mod buffer_reference;
+mod common;
+pub mod cooperative_matrix;
+mod derivative;
+mod image;
+mod integer;
+mod intrinsics;
+mod keywords;
+mod layouts;
+mod limits;
+mod matrix;
+mod packing;
+mod subgroup;
+mod texture;
+mod variables;
+
+use halfshade_ir::{Scalar, Type};
+
+use crate::table::Table;
+
+pub const TABLES: &[&Table] = &[
+    &keywords::TABLE,
+    &layouts::TABLE,
+    &variables::TABLE,
+    &limits::TABLE,
+    &common::TABLE,
+    &matrix::TABLE,
+    &integer::TABLE,
+    &packing::TABLE,
+    &derivative::TABLE,
+    &barrier::TABLE,
+    &atomic::TABLE,
+    &texture::TABLE,
+    &image::TABLE,
+    &subgroup::TABLE,
+    &buffer_reference::TABLE,
+    &intrinsics::TABLE,
+    &cooperative_matrix::TABLE,
+];
+
+pub const VEC2: Type = Type::vector(Scalar::F32, 2);
+pub const VEC3: Type = Type::vector(Scalar::F32, 3);
+pub const VEC4: Type = Type::vector(Scalar::F32, 4);
+pub const IVEC2: Type = Type::vector(Scalar::I32, 2);
+pub const IVEC3: Type = Type::vector(Scalar::I32, 3);
+pub const UVEC3: Type = Type::vector(Scalar::U32, 3);
+pub const UVEC4: Type = Type::vector(Scalar::U32, 4);

@@ -1,0 +1,183 @@
+//! What happens after the last declaration: the call graph, implicit array sizes and the entry point.
+
+use halfshade_ir::spv::{ExecutionMode, ExecutionModel};
+use halfshade_ir::{EntryPoint, Operand, Stage, Type};
+
+use super::{FunctionId, Parser, Storage, Variable, precise};
+use crate::extension::Ext;
+use crate::table::gate::Stages;
+use crate::table::layout::ModeGroup;
+use crate::{Options, mapping};
+
+/// SPIR-V's numbers for the source languages.
+const ESSL: u32 = 1;
+const GLSL: u32 = 2;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Visit {
+    NotYet,
+    Open,
+    Done,
+}
+
+impl Parser {
+    pub fn finish(&mut self, options: &Options) {
+        self.check_calls();
+        for index in 0..self.interface.references.len() {
+            let (id, token) = self.interface.references[index];
+            self.ensure(!self.structs.members(id).is_empty(), token, "this buffer reference never gets its members");
+        }
+        self.size_arrays();
+        self.finish_transform_feedback();
+        // These checks would only echo a fault that is already reported.
+        if self.errors > 0 {
+            return;
+        }
+        self.entry_point(options);
+        if self.errors > 0 {
+            return;
+        }
+        if self.uses_precise {
+            precise::propagate(&mut self.ir);
+        }
+        self.ir.source_language = (if self.dialect.is_es() { ESSL } else { GLSL }, self.dialect.version.number.into());
+        self.ir.source_extensions.extend(self.dialect.extensions.iter().map(Ext::name));
+        mapping::assign(self, options);
+    }
+
+    /// Finds recursion, and calls of functions without a body in code that runs.
+    fn check_calls(&mut self) {
+        let count = self.functions.all.len();
+        let mut visits = vec![Visit::NotYet; count];
+        let initial = self.functions.initial_calls.iter().map(|&(id, token)| (id, Some(token)));
+        let running: Vec<_> = self.functions.entry.map(|id| (id, None)).into_iter().chain(initial).collect();
+        let roots = running.iter().map(|&(id, token)| (id, token, true));
+        let mut stack: Vec<(FunctionId, std::ops::Range<usize>)> = Vec::new();
+        for (root, token, runs) in roots.chain((0..count as u32).map(|index| (FunctionId(index), None, false))) {
+            let mut next = Some((root, token));
+            loop {
+                if let Some((id, token)) = next.take() {
+                    let function = *self.functions.get(id);
+                    match (visits[id.0 as usize], token) {
+                        (Visit::NotYet, _) => {
+                            if let Some(token) = token.filter(|_| runs && !function.defined) {
+                                self.error_about(token, "is called, but has no body");
+                            }
+                            visits[id.0 as usize] = Visit::Open;
+                            stack.push((id, function.calls.range()));
+                        }
+                        (Visit::Open, Some(token)) if runs => {
+                            self.error_about(token, "is called recursively, which GLSL forbids")
+                        }
+                        _ => {}
+                    }
+                }
+                let Some((id, calls)) = stack.last_mut() else { break };
+                next = calls.next().map(|call| (self.functions.calls[call].0, Some(self.functions.calls[call].1)));
+                if next.is_none() {
+                    visits[id.0 as usize] = Visit::Done;
+                    stack.pop();
+                }
+            }
+        }
+    }
+
+    fn sized(&mut self, ty: Type, length: u32) -> Type {
+        let Some((element, None)) = self.ir.types.as_array(ty).filter(|_| length != Variable::RUN_TIME) else {
+            return ty;
+        };
+        let length = self.ir.u32(length.max(1));
+        self.ir.array(element, Some(length))
+    }
+
+    /// Gives each array that still has no size the least that holds the indices used.
+    fn size_arrays(&mut self) {
+        for index in 0..self.interface.unsized_arrays.len() {
+            let variable = *self.variable(self.interface.unsized_arrays[index]);
+            let ty = self.sized(self.ir[variable.value].ty, variable.implicit_length);
+            self.ir[variable.value].ty = ty;
+            let Some(block) = self.ir.types.as_struct(self.ir.types.without_arrays(ty)) else { continue };
+            let count = self.structs.members(block).len() - usize::from(variable.storage == Storage::Buffer);
+            for member in 0..count {
+                let ty = self.sized(
+                    self.ir.types.members(block)[member].ty,
+                    self.structs.members(block)[member].implicit_length,
+                );
+                self.ir.types.members_mut(block)[member].ty = ty;
+            }
+        }
+        self.layouts.clear();
+    }
+
+    fn require_mode(&mut self, is_set: bool, what: &str, example: &str) {
+        if !is_set {
+            self.global_error(
+                format!("a {} shader must declare {what}", self.dialect.stage.name()),
+                format!("add `{example}`"),
+            );
+        }
+    }
+
+    /// Checks the execution modes that the stage needs, and adds those that have defaults.
+    fn complete_modes(&mut self) {
+        let has_input = self.modes.of_group(ModeGroup::InputPrimitive).is_some();
+        let has_output = self.modes.of_group(ModeGroup::OutputPrimitive).is_some();
+        let has_vertices = self.modes.has(ExecutionMode::OutputVertices);
+        match self.dialect.stage {
+            Stage::TessControl => {
+                self.require_mode(has_vertices, "its number of vertices", "layout(vertices = 3) out;")
+            }
+            Stage::TessEvaluation => {
+                self.require_mode(has_input, "its input primitive", "layout(triangles) in;");
+                self.modes.set_default(ExecutionMode::SpacingEqual, ModeGroup::Spacing, None);
+                self.modes.set_default(ExecutionMode::VertexOrderCcw, ModeGroup::VertexOrder, None);
+            }
+            Stage::Geometry => {
+                self.require_mode(has_input, "its input primitive", "layout(triangles) in;");
+                self.require_mode(has_output, "its output primitive", "layout(triangle_strip) out;");
+                self.require_mode(has_vertices, "its number of vertices", "layout(max_vertices = 3) out;");
+                self.modes.set_default(ExecutionMode::Invocations, ModeGroup::Alone, Some(1));
+            }
+            Stage::Mesh => {
+                self.require_mode(has_output, "its output primitive", "layout(triangles) out;");
+                self.require_mode(has_vertices, "its number of vertices", "layout(max_vertices = 3) out;");
+                let has_primitives = self.modes.has(ExecutionMode::OutputPrimitivesEXT);
+                self.require_mode(has_primitives, "its number of primitives", "layout(max_primitives = 1) out;");
+            }
+            Stage::Fragment => {
+                let origin = if self.dialect.target.is_vulkan() {
+                    ExecutionMode::OriginUpperLeft
+                } else {
+                    ExecutionMode::OriginLowerLeft
+                };
+                self.modes.set_default(origin, ModeGroup::Named("origin"), None);
+            }
+            _ => {}
+        }
+    }
+
+    fn entry_point(&mut self, options: &Options) {
+        let Some(&entry) = self.functions.entry.map(|id| self.functions.get(id)).filter(|entry| entry.defined) else {
+            let name = options.source_entry.as_deref().unwrap_or("main");
+            return self.global_error("the shader has no entry point", format!("define `void {name}() {{ ... }}`"));
+        };
+        self.complete_modes();
+        if !self.ir.code.is_empty() {
+            self.ir.code.extend_from_slice(self.ir.module.body(entry.value));
+            self.ir.module.set_body(entry.value, &self.ir.code);
+        }
+        let mut modes = std::mem::take(&mut self.modes.extra);
+        for mode in &self.modes.set {
+            let value: Option<Operand> = mode.value.map(|value| self.ir.literal(value));
+            modes.push((mode.mode, self.ir.add_list(value.as_slice())));
+        }
+        let model = match self.dialect.stage {
+            Stage::Mesh if !self.dialect.has(Ext::EXT_mesh_shader) => ExecutionModel::MeshNV,
+            Stage::Task if !self.dialect.has(Ext::EXT_mesh_shader) => ExecutionModel::TaskNV,
+            stage => stage.execution_model(),
+        };
+        let workgroup_size = Stages::WORKGROUP.has(self.dialect.stage).then(|| self.workgroup_size());
+        let name = self.ir.add_name(options.entry_name.as_deref().unwrap_or("main"));
+        self.ir.entry_points.push(EntryPoint { model, name, function: entry.value, workgroup_size, modes });
+    }
+}

@@ -1,0 +1,290 @@
+//! The parser's state, and its reading of tokens. Declarations and statements go to IR in one pass.
+
+mod attribute;
+mod block;
+mod builtin;
+mod declaration;
+mod finish;
+mod function;
+mod initializer;
+mod interface;
+mod layout;
+pub mod modes;
+mod precise;
+mod precision;
+mod qualifier;
+mod report;
+mod rules;
+mod scope;
+pub mod statement;
+mod types;
+mod variable;
+
+use halfshade_ir::diagnostic::Diagnostic;
+use halfshade_ir::layout::Layouts;
+use halfshade_ir::{Builder, Operand, ScalarSet, Stage, Value};
+
+pub use self::function::{FunctionId, Functions, Intrinsic, Parameter};
+pub use self::layout::{LayoutItem, layout_qualifier};
+pub use self::precision::Precision;
+pub use self::qualifier::{Marks, Qualifiers, Storage};
+pub use self::scope::{Binding, Word};
+pub use self::types::{MemberInfo, Structs};
+pub use self::variable::{Variable, VariableId};
+use crate::expression::{Node, NodeId};
+use crate::extension::{Ext, ExtSet};
+use crate::preprocess::{Directive, Pragma, Preprocessor};
+use crate::resources::Limits;
+use crate::table::gate::Dialect;
+use crate::table::type_name;
+use crate::token::{Kind, Token};
+use crate::{Options, Version};
+
+/// How deeply statements, expressions, initializers and types may nest, together.
+pub const MAX_NESTING: u16 = 200;
+
+/// The index of a token. It stands for a place in the source until a diagnostic needs its span.
+pub type TokenId = u32;
+
+/// A syntax error has been reported, and the parser must skip to where it can go on.
+pub struct SyntaxError;
+
+pub type Parse<T> = Result<T, SyntaxError>;
+
+#[derive(Default)]
+pub struct Parser {
+    pub pp: Preprocessor,
+    pub ir: Builder,
+    pub layouts: Layouts,
+    pub dialect: Dialect,
+    pub limits: Limits,
+    /// The scalar types that the shader can compute with at this point.
+    pub arithmetic: ScalarSet,
+    /// The index of the next token.
+    pub position: TokenId,
+    pub diagnostics: Vec<(TokenId, Diagnostic)>,
+    pub errors: usize,
+    next_directive: usize,
+    nesting: u16,
+
+    pub names: scope::Names,
+    pub variables: Vec<Variable>,
+    pub structs: Structs,
+    pub functions: Functions,
+    pub interface: interface::Interface,
+    pub modes: modes::Modes,
+    pub flow: statement::Flow,
+    precisions: precision::Defaults,
+    /// The layout qualifiers of the declaration being read.
+    layout_items: Vec<LayoutItem>,
+    /// Whether the shader asks for the Vulkan memory model, as far as it has been read.
+    pub wants_memory_model: bool,
+    uses_precise: bool,
+    pub promotes_indices: bool,
+
+    /// The typed expressions that are not yet emitted, in postorder.
+    pub nodes: Vec<Node>,
+    /// The argument lists of those nodes.
+    pub arguments: Vec<NodeId>,
+    pub calls: Vec<crate::table::function::Call>,
+    /// Stacks that recursive routines share: each leaves them as it found them.
+    pub node_stack: Vec<NodeId>,
+    pub operand_stack: Vec<Operand>,
+    pub place_stack: Vec<(crate::emit::Place, Value)>,
+    /// Empty vectors that have memory.
+    pub spare_values: Vec<Vec<Value>>,
+    /// The variables that hold constants which are indexed at run time.
+    pub tables: halfshade_ir::Map<Value, Value>,
+}
+
+impl Parser {
+    /// Compiles the tokens that the preprocessor holds.
+    ///
+    /// The Vulkan memory model changes the code of every access, but a shader may ask for it as late as its last
+    /// function. So it is guessed from the directives, and the rare wrong guess costs a second reading.
+    pub fn parse(&mut self, stage: Stage, options: &Options) {
+        const COOPERATIVE: ExtSet =
+            ExtSet::of(&[Ext::KHR_cooperative_matrix, Ext::NV_cooperative_matrix, Ext::NV_cooperative_vector]);
+        let guess = self.pp.directives.iter().any(|(_, directive)| match *directive {
+            Directive::Extensions(extensions) => extensions.intersects(COOPERATIVE),
+            Directive::Pragma(pragma) => pragma == Pragma::UseVulkanMemoryModel,
+        });
+        for vulkan_memory_model in [guess, !guess] {
+            self.reset(stage, options);
+            self.ir.vulkan_memory_model = vulkan_memory_model;
+            self.translation_unit();
+            if self.wants_memory_model == vulkan_memory_model || self.errors > 0 {
+                break;
+            }
+        }
+        self.finish(options);
+    }
+
+    fn reset(&mut self, stage: Stage, options: &Options) {
+        self.ir.clear();
+        self.layouts.clear();
+        self.dialect =
+            Dialect { version: Version::default(), stage, target: options.target, extensions: ExtSet::EMPTY };
+        self.limits.clone_from(&options.limits);
+        self.diagnostics.clear();
+        self.errors = 0;
+        self.names.unbind_all();
+        self.variables.clear();
+        self.structs.clear();
+        self.functions.reset(self.pp.interner.intern(options.source_entry.as_deref().unwrap_or("main")));
+        self.interface.clear();
+        self.modes.clear();
+        self.wants_memory_model = false;
+        self.uses_precise = false;
+        self.promotes_indices = false;
+        self.tables.clear();
+    }
+
+    fn translation_unit(&mut self) {
+        self.dialect.version = self.pp.version;
+        self.set_extensions(ExtSet::EMPTY);
+        (self.position, self.next_directive, self.nesting) = (0, 0, 0);
+        self.names.cover(self.pp.interner.count());
+        self.precisions.reset(&self.dialect);
+        loop {
+            self.apply_directives();
+            if self.peek() == Kind::End || self.has_given_up() {
+                break;
+            }
+            self.layout_items.clear();
+            self.forget_nodes(Default::default());
+            let start = self.position;
+            if self.external_declaration().is_err() {
+                self.recover(start);
+                self.eat(Kind::RightBrace);
+            }
+        }
+    }
+
+    /// Takes in the `#extension` and `#pragma` lines that come before the next token.
+    #[inline]
+    fn apply_directives(&mut self) {
+        while let Some((at, directive)) = self.pp.directives.get(self.next_directive)
+            && *at <= self.position
+        {
+            self.next_directive += 1;
+            match *directive {
+                Directive::Extensions(extensions) => self.set_extensions(extensions),
+                Directive::Pragma(pragma) => self.apply_pragma(pragma),
+            }
+        }
+    }
+
+    fn apply_pragma(&mut self, pragma: Pragma) {
+        match pragma {
+            Pragma::UseStorageBuffer => self.ir.storage_buffer_class = true,
+            Pragma::UseVulkanMemoryModel => self.wants_memory_model = true,
+            Pragma::UseVariablePointers => self.ir.require(halfshade_ir::spv::Capability::VariablePointers),
+            Pragma::UseReplicatedComposites => self.ir.replicated_composites = true,
+            Pragma::PromoteUint32Indices => self.promotes_indices = true,
+            Pragma::InvariantAll => self.interface.all_invariant = true,
+        }
+    }
+
+    fn set_extensions(&mut self, extensions: ExtSet) {
+        use halfshade_ir::Scalar::*;
+        self.dialect.extensions = extensions;
+        let gated = [
+            (&type_name::FLOAT16_ARITHMETIC, ScalarSet::one(F16)),
+            (&type_name::INT16_ARITHMETIC, ScalarSet::of(&[I16, U16])),
+            (&type_name::INT8_ARITHMETIC, ScalarSet::of(&[I8, U8])),
+            (&type_name::INT64, ScalarSet::of(&[I64, U64])),
+            (&type_name::DOUBLE, ScalarSet::one(F64)),
+            (&type_name::FLOAT64, ScalarSet::one(F64)),
+        ];
+        let open = gated.iter().filter(|(gate, _)| gate.in_language(&self.dialect));
+        self.arithmetic = open.fold(ScalarSet::of(&[Bool, I32, U32, F32]), |all, &(_, scalars)| all.or(scalars));
+        self.ir.storage_only = ScalarSet::SMALL.without(self.arithmetic);
+    }
+
+    #[inline]
+    pub fn token(&self, id: TokenId) -> Token {
+        self.pp.tokens[id as usize]
+    }
+
+    #[inline]
+    pub fn peek(&self) -> Kind {
+        self.token(self.position).kind
+    }
+
+    /// The kind of the token `distance` after the next.
+    #[inline]
+    pub fn peek_at(&self, distance: u32) -> Kind {
+        self.pp.tokens.get((self.position + distance) as usize).map_or(Kind::End, |token| token.kind)
+    }
+
+    /// Takes the next token, which is known not to be the end.
+    #[inline]
+    pub fn advance(&mut self) -> TokenId {
+        debug_assert!(self.peek() != Kind::End);
+        self.position += 1;
+        self.position - 1
+    }
+
+    #[inline]
+    pub fn eat(&mut self, kind: Kind) -> bool {
+        let found = self.peek() == kind;
+        self.position += u32::from(found);
+        found
+    }
+
+    #[inline]
+    pub fn expect(&mut self, kind: Kind) -> Parse<TokenId> {
+        if self.peek() == kind { Ok(self.advance()) } else { Err(self.expected_token(kind)) }
+    }
+
+    /// Takes a name that is no keyword.
+    pub fn identifier(&mut self) -> Parse<TokenId> {
+        if self.peek() != Kind::Identifier {
+            return Err(self.expected("a name"));
+        }
+        match self.word(self.position) {
+            Word::Name => Ok(self.advance()),
+            _ => Err(self.expected("a name")),
+        }
+    }
+
+    /// The text of a name or a string.
+    pub fn text(&self, token: TokenId) -> &str {
+        self.pp.interner.text(self.token(token).symbol())
+    }
+
+    /// Runs a routine that may recurse, within [`MAX_NESTING`].
+    #[inline]
+    pub fn nested<T>(&mut self, routine: impl FnOnce(&mut Parser) -> Parse<T>) -> Parse<T> {
+        if self.nesting >= MAX_NESTING {
+            return Err(self.too_deep(self.position));
+        }
+        self.nesting += 1;
+        let result = routine(self);
+        self.nesting -= 1;
+        result
+    }
+
+    /// Skips the rest of the statement or declaration that began at `start` and has a syntax error.
+    fn recover(&mut self, start: TokenId) {
+        self.node_stack.clear();
+        let mut depth = 0_u32;
+        let opens = |kind| kind == Kind::LeftBrace;
+        for token in &self.pp.tokens[start as usize..self.position as usize] {
+            depth = (depth + u32::from(opens(token.kind))).saturating_sub(u32::from(token.kind == Kind::RightBrace));
+        }
+        loop {
+            match self.peek() {
+                Kind::End => return,
+                Kind::RightBrace if depth == 0 => return,
+                Kind::Semicolon if depth == 0 => return self.position += 1,
+                // A block's instance name is part of its declaration.
+                Kind::RightBrace if depth == 1 && self.peek_at(2) != Kind::Semicolon => return self.position += 1,
+                Kind::RightBrace => depth -= 1,
+                kind => depth += u32::from(opens(kind)),
+            }
+            self.position += 1;
+        }
+    }
+}

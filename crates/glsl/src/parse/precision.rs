@@ -1,0 +1,132 @@
+//! Precision qualifiers and their defaults (GLSL 4.60 §4.7).
+
+use halfshade_ir::{Flags, Scalar, Type, TypeKind};
+
+use super::{Parse, Parser, TokenId};
+use crate::table::gate::Dialect;
+use crate::table::keyword::Keyword;
+use crate::token::Kind;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Precision {
+    /// Of literals and of types that have no precision. An operation then takes its other operands'.
+    #[default]
+    None,
+    Low,
+    Medium,
+    High,
+}
+
+impl Precision {
+    #[inline]
+    pub fn flags(self) -> Flags {
+        if matches!(self, Precision::Low | Precision::Medium) { Flags::RELAXED } else { Flags::empty() }
+    }
+}
+
+/// The `precision` statements that are in scope, by `float`, `int` or an opaque type.
+#[derive(Default)]
+pub struct Defaults(Vec<(Type, Precision)>);
+
+impl Defaults {
+    pub fn reset(&mut self, dialect: &Dialect) {
+        self.0.clear();
+        if dialect.is_es() && dialect.stage == halfshade_ir::Stage::Fragment {
+            self.0.extend([(Type::F32, Precision::None), (Type::I32, Precision::Medium)]);
+        }
+    }
+
+    pub fn mark(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn restore(&mut self, mark: usize) {
+        self.0.truncate(mark);
+    }
+}
+
+impl Parser {
+    /// The type whose `precision` statement covers `ty`, if it can have a precision.
+    #[inline]
+    pub fn precision_key(&self, ty: Type) -> Option<Type> {
+        let ty = self.ir.types.without_arrays(ty);
+        match (ty.scalar(), self.ir.types.kind(ty)) {
+            (Some(Scalar::F32), _) => Some(Type::F32),
+            (Some(Scalar::I32 | Scalar::U32), _) => Some(Type::I32),
+            (
+                _,
+                TypeKind::Image(_) | TypeKind::SampledImage(_) | TypeKind::Sampler { .. } | TypeKind::AtomicCounter,
+            ) => Some(ty),
+            _ => None,
+        }
+    }
+
+    /// Desktop GLSL for OpenGL takes precision qualifiers and gives them no meaning.
+    fn obeys_precision(&self) -> bool {
+        self.dialect.is_es()
+            || self.dialect.target.is_vulkan()
+            || self.dialect.has(crate::extension::Ext::NV_desktop_lowp_mediump)
+    }
+
+    /// The precision of a declaration of type `ty` that has the qualifier `written`.
+    pub fn declared_precision(&mut self, ty: Type, written: Precision, token: TokenId) -> Precision {
+        let Some(key) = self.precision_key(ty) else {
+            let is_32_bits = self
+                .ir
+                .types
+                .component(self.ir.types.without_arrays(ty))
+                .is_some_and(|s| s != Scalar::Bool && s.bits() == 32);
+            if written != Precision::None && ty != Type::ERROR && !is_32_bits && self.obeys_precision() {
+                self.error(token, format!("`{}` cannot have a precision qualifier", self.spell(ty)));
+            }
+            return Precision::None;
+        };
+        if !self.obeys_precision() {
+            return Precision::High;
+        }
+        if written != Precision::None {
+            return written;
+        }
+        let stated = self.precisions.0.iter().rev().find(|default| default.0 == key).map(|default| default.1);
+        let precision = stated.unwrap_or_else(|| self.predeclared_precision(key));
+        if precision == Precision::None {
+            let name = self.spell(key);
+            let hint = format!("write `highp` or `mediump` before it, or add `precision highp {name};`");
+            self.error_with_hint(token, format!("`{name}` has no default precision in ESSL"), hint);
+            self.precisions.0.push((key, Precision::Medium));
+        }
+        precision
+    }
+
+    fn predeclared_precision(&self, key: Type) -> Precision {
+        use halfshade_ir::spv::Dim;
+        match self.ir.types.kind(key) {
+            _ if !self.dialect.is_es() => Precision::High,
+            TypeKind::SampledImage(image) | TypeKind::Image(image) => {
+                let plain = !(image.storage || image.arrayed || image.depth || image.multisampled);
+                let has_default =
+                    plain && image.sampled_type == Scalar::F32 && matches!(image.dim, Dim::Dim2D | Dim::Cube);
+                if has_default { Precision::Low } else { Precision::None }
+            }
+            _ => Precision::High,
+        }
+    }
+
+    /// `precision highp float;`, after its first word.
+    pub(super) fn precision_statement(&mut self) -> Parse<()> {
+        let Some(Keyword::Precision(precision)) = self.peek_keyword() else {
+            return Err(self.expected("`highp`, `mediump` or `lowp`"));
+        };
+        self.advance();
+        let token = self.position;
+        let ty = self.type_specifier()?;
+        if self.precision_key(ty) != Some(ty) {
+            self.error(token, "a `precision` statement takes `float`, `int` or an opaque type");
+        } else if self.ir.types.kind(ty) == TypeKind::AtomicCounter && precision != Precision::High {
+            self.error(token, "`atomic_uint` can only be `highp`");
+        } else {
+            self.precisions.0.push((ty, precision));
+        }
+        self.expect(Kind::Semicolon).map(drop)
+    }
+}
