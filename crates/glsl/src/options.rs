@@ -68,7 +68,7 @@ pub enum DebugInfo {
 }
 
 /// The kinds of resource whose bindings can be shifted apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ResourceClass {
     /// `sampler` and `samplerShadow`.
@@ -117,7 +117,7 @@ pub struct Options {
     pub auto_map_locations: bool,
     /// Numbers the resources that have no `binding`.
     pub auto_map_bindings: bool,
-    /// Of the shifts that fit a resource, the last one counts.
+    /// Of the shifts that fit a resource, one for its set goes before one for all sets, and else the last counts.
     pub binding_shifts: Vec<BindingShift>,
     /// Each [`ResourceClass`] counts its automatic bindings by itself.
     pub bindings_per_class: bool,
@@ -127,6 +127,8 @@ pub struct Options {
     pub uniform_location_base: u32,
     /// Locations for such uniforms by name, in place of automatic ones.
     pub uniform_locations: Vec<(String, u32)>,
+    /// A later pass will remove the samplers and make combined image samplers of the textures: bind them so.
+    pub auto_sampled_textures: bool,
     pub limits: Limits,
     pub debug_info: DebugInfo,
     /// Makes warnings of the errors that drivers commonly let pass, such as a missing `#extension` line.
@@ -151,10 +153,6 @@ impl Options {
             (self.hlsl_offsets, "packing blocks by HLSL's rules"),
             (self.relax_set_binding_limits, "relaxing the limits on sets and bindings"),
             (self.no_link, "compiling without linking"),
-            (!self.binding_shifts.is_empty(), "shifting bindings"),
-            (self.bindings_per_class, "counting bindings by resource type"),
-            (!self.default_sets.is_empty(), "a default descriptor set"),
-            (self.uniform_location_base != 0 || !self.uniform_locations.is_empty(), "placing uniforms"),
         ];
         requests.iter().find(|request| request.0).map(|request| request.1)
     }

@@ -44,7 +44,6 @@ pub struct Options {
     pub(crate) max_id_bound: Option<u32>,
     pub(crate) invert_y: bool,
     pub(crate) nan_clamp: bool,
-    pub(crate) auto_sampled_textures: bool,
     spirv_version: Option<SpirvVersion>,
     /// A bit for the hash of each name that [`Options::define`] has seen, so that few need an `#undef` first.
     defined: [u128; 16],
@@ -205,7 +204,7 @@ impl Options {
         /// Sets the first automatic location of OpenGL's plain uniforms.
         uniform_location_base(u32) => glsl.uniform_location_base;
         /// Removes the samplers, and makes each texture a combined image sampler.
-        auto_sampled_textures(bool) => auto_sampled_textures;
+        auto_sampled_textures(bool) => glsl.auto_sampled_textures;
         /// Negates the y of `gl_Position`.
         invert_y(bool) => invert_y;
         /// Lets `min`, `max` and `clamp` prefer the operand that is not a NaN.

@@ -16,7 +16,7 @@ pub(crate) fn run(module: &mut Module, stage: Stage, options: &Options) -> Resul
     if options.invert_y && matches!(stage, Stage::Vertex | Stage::TessEvaluation | Stage::Geometry) {
         invert_y::run(module);
     }
-    if options.auto_sampled_textures {
+    if options.glsl.auto_sampled_textures {
         sampled_textures::run(module)?;
     }
     Ok(())

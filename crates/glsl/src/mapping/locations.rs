@@ -1,0 +1,108 @@
+//! Automatic locations: of stage inputs and outputs, and of OpenGL's plain uniforms.
+
+use halfshade_ir::spv::{Decoration, StorageClass};
+use halfshade_ir::{Map, Module, Type, TypeKind};
+
+use super::Stated;
+use super::bindings::is_descriptor;
+use super::ranges::Ranges;
+use crate::Options;
+use crate::parse::{Marks, Parser, Storage, Variable};
+
+/// How many locations a stage input or output of this type takes (GLSL 4.60 §4.4.1).
+pub fn location_count(module: &Module, ty: Type) -> u64 {
+    count(module, ty, |leaf| {
+        let is_wide = leaf.scalar().is_some_and(|scalar| scalar.bits() == 64) && leaf.rows() > 2;
+        u64::from(leaf.columns()) << u32::from(is_wide)
+    })
+}
+
+/// The sum of `weight` over every part of a value that is neither an array nor a struct.
+fn count(module: &Module, ty: Type, weight: fn(Type) -> u64) -> u64 {
+    fn sum(module: &Module, ty: Type, weight: fn(Type) -> u64, known: &mut Map<Type, u64>) -> u64 {
+        match module.types.kind(ty) {
+            TypeKind::Array { element, length } => {
+                super::array_length(module, length).saturating_mul(sum(module, element, weight, known))
+            }
+            TypeKind::Struct(id) => known.get(&ty).copied().unwrap_or_else(|| {
+                let members = module.types.members(id).iter();
+                let total =
+                    members.fold(0_u64, |total, member| total.saturating_add(sum(module, member.ty, weight, known)));
+                *known.entry(ty).or_insert(total)
+            }),
+            _ => weight(ty),
+        }
+    }
+    sum(module, ty, weight, &mut Map::default())
+}
+
+pub fn assign(parser: &mut Parser, options: &Options, stated: &[Stated]) {
+    for storage in [Storage::In, Storage::Out] {
+        assign_stage_io(parser, options, stated.iter().filter(|one| one.variable.storage == storage));
+    }
+    if !options.target.is_vulkan() {
+        assign_uniforms(parser, options, stated);
+    }
+}
+
+fn assign_stage_io<'a>(parser: &mut Parser, options: &Options, stated: impl Iterator<Item = &'a Stated>) {
+    let (mut taken, mut unplaced) = (Ranges::default(), Vec::new());
+    for one in stated.filter(|one| !one.builtin && !one.variable.marks.contains(Marks::PER_TASK)) {
+        let Variable { value, storage, marks, .. } = one.variable;
+        let module = &parser.ir.module;
+        let whole = module[value].ty;
+        let ty = module.types.part(whole, 0).filter(|_| parser.is_arrayed_io(storage, marks)).unwrap_or(whole);
+        let mut is_placed = one.location.is_some();
+        for member in
+            module.types.as_struct(module.types.without_arrays(ty)).map_or(&[][..], |id| module.types.members(id))
+        {
+            for annotation in module.types.annotations(member) {
+                is_placed |= matches!(annotation.decoration, Decoration::Location | Decoration::BuiltIn);
+                if annotation.decoration == Decoration::Location {
+                    let location = module.literal_word(module.list(annotation.operands)[0]).unwrap_or(0);
+                    taken.take(location.into(), location_count(module, member.ty));
+                }
+            }
+        }
+        match one.location {
+            Some(location) => taken.take(location.into(), location_count(module, ty)),
+            None if is_placed => {}
+            None => unplaced.push((one, location_count(module, ty))),
+        }
+    }
+    let mut next = 0;
+    for (one, count) in unplaced {
+        let location = taken.take_free(next, count);
+        next = location.saturating_add(count);
+        place(parser, options, one, location);
+    }
+}
+
+/// These simply count up, as in glslang, whose numbers host programs have come to use.
+fn assign_uniforms(parser: &mut Parser, options: &Options, stated: &[Stated]) {
+    let mut next = u64::from(options.uniform_location_base);
+    for one in stated.iter().filter(|one| one.location.is_none()) {
+        let Variable { value, symbol, .. } = one.variable;
+        // A binding is enough to reach a sampler or an image.
+        let is_wanted = options.auto_map_locations || !is_descriptor(&parser.ir, value);
+        if parser.ir[value].class() != Some(StorageClass::UniformConstant) || !is_wanted {
+            continue;
+        }
+        match options.uniform_locations.iter().rfind(|row| row.0 == parser.pp.interner.text(symbol)) {
+            Some(&(_, location)) => place(parser, options, one, location.into()),
+            None => {
+                place(parser, options, one, next);
+                next = next.saturating_add(count(&parser.ir, parser.ir[value].ty, |_| 1));
+            }
+        }
+    }
+}
+
+fn place(parser: &mut Parser, options: &Options, one: &Stated, location: u64) {
+    if !options.auto_map_locations {
+        let hint = "add `layout(location = N)`, or number the locations automatically";
+        return parser.error_with_hint(one.variable.token, "this variable has no location", hint);
+    }
+    let annotation = super::number(parser, one, Decoration::Location, location);
+    parser.ir.annotations.push((one.variable.value, annotation));
+}

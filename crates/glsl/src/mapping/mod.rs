@@ -1,0 +1,57 @@
+//! Gives resources their sets and bindings, and inputs and outputs their locations, where the source names none.
+
+mod bindings;
+mod locations;
+mod ranges;
+
+use halfshade_ir::spv::Decoration;
+use halfshade_ir::{Annotation, Module, Value};
+pub use locations::location_count;
+
+use crate::Options;
+use crate::parse::{Parser, Variable};
+
+/// One of the shader's own resources, inputs or outputs, with what the source says about it.
+#[derive(Clone, Copy)]
+struct Stated {
+    variable: Variable,
+    set: Option<u32>,
+    /// With its place among the module's annotations.
+    binding: Option<(u32, usize)>,
+    location: Option<u32>,
+    builtin: bool,
+}
+
+pub fn assign(parser: &mut Parser, options: &Options) {
+    let blank =
+        |&id| Stated { variable: *parser.variable(id), set: None, binding: None, location: None, builtin: false };
+    let mut stated: Vec<Stated> = parser.interface.declared.iter().map(blank).collect();
+    for (place, &(value, annotation)) in parser.ir.annotations.iter().enumerate() {
+        let Ok(index) = stated.binary_search_by_key(&value, |one| one.variable.value) else { continue };
+        let word = parser.ir.list(annotation.operands).first().and_then(|&operand| parser.ir.literal_word(operand));
+        match annotation.decoration {
+            Decoration::DescriptorSet => stated[index].set = word,
+            Decoration::Binding => stated[index].binding = word.map(|binding| (binding, place)),
+            Decoration::Location => stated[index].location = word,
+            Decoration::BuiltIn => stated[index].builtin = true,
+            _ => {}
+        }
+    }
+    bindings::assign(parser, options, &stated);
+    locations::assign(parser, options, &stated);
+}
+
+/// A decoration with a number that was worked out for a variable.
+fn number(parser: &mut Parser, one: &Stated, decoration: Decoration, number: u64) -> Annotation {
+    let word = u32::try_from(number).unwrap_or_else(|_| {
+        parser
+            .error(one.variable.token, format!("its binding or location, {number}, exceeds the limit of {}", u32::MAX));
+        0
+    });
+    parser.ir.annotation(decoration, &[word])
+}
+
+/// A run-time array counts as one element, and a specialized length as its default.
+fn array_length(module: &Module, length: Option<Value>) -> u64 {
+    length.and_then(|length| module.default_integer(length)).map_or(1, |length| length.max(1) as u64)
+}
