@@ -219,6 +219,10 @@ impl Needs {
         for index in 0..self.open.len() {
             self.extend_for(self.open[index], Turn::Choice);
         }
+        // Every other stage has a capability of its own, which implies `Shader`.
+        if !matches!(model, ExecutionModel::Vertex | ExecutionModel::Fragment | ExecutionModel::GLCompute) {
+            self.capabilities.retain(|&capability| capability != Capability::Shader);
+        }
     }
 }
 

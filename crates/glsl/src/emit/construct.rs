@@ -25,7 +25,7 @@ impl Parser {
         let op = match (self.ir.types.kind(ty), self.ir.types.component(ty)) {
             _ if source == ty && is_alone => return first,
             (TypeKind::CooperativeMatrix(_), _) => {
-                return crate::language::cooperative_matrix::construct(self, ty, first);
+                return crate::language::ml::cooperative_matrix::construct(self, ty, first);
             }
             (_, Some(_)) if self.ir.types.component(source).is_none() => {
                 if is_u64(ty) {

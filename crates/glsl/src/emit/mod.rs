@@ -41,8 +41,8 @@ impl Parser {
         match node.kind {
             NodeKind::Variable(_) | NodeKind::Value(_) => {}
             NodeKind::Function(_) => self.error_about(node.token, "is a function, so `(` must follow it"),
-            NodeKind::Part(..) | NodeKind::Index(..) if node.class.is_some() => drop(self.pointer(id)),
-            _ => drop(self.value(id)),
+            NodeKind::Part(..) | NodeKind::Index(..) if node.class.is_some() => _ = self.pointer(id),
+            _ => _ = self.value(id),
         }
     }
 

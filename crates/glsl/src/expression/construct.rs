@@ -34,7 +34,7 @@ impl Parser {
             TypeKind::Array { .. } | TypeKind::Struct(_) => self.check_parts(&mut ty, arguments, token),
             TypeKind::SampledImage(image) => self.check_combined_sampler(image, arguments, token),
             TypeKind::CooperativeMatrix(_) if arguments.len == 1 => {
-                crate::language::cooperative_matrix::check_constructor(self, ty, source, token)
+                crate::language::ml::cooperative_matrix::check_constructor(self, ty, source, token)
             }
             TypeKind::Reference(_) if arguments.len == 1 && self.is_address(source) => Ok(()),
             TypeKind::Reference(_) if arguments.len == 1 => self.check_address(source, token),

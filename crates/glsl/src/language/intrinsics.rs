@@ -90,7 +90,7 @@ fn set_and_id(parser: &mut Parser) -> Parse<Intrinsic> {
         let goes_on = parser.peek() == Kind::Comma && parser.peek_at(2) == Kind::Equal;
         match id {
             Some(id) if !goes_on => return Ok(Intrinsic { set, number: id.into() }),
-            _ => drop(parser.expect(Kind::Comma)?),
+            _ => _ = parser.expect(Kind::Comma)?,
         }
     }
 }

@@ -4,8 +4,9 @@ mod atomic;
 mod barrier;
 mod buffer_reference;
 mod common;
-pub mod cooperative_matrix;
 mod derivative;
+pub mod graphics;
+pub mod heap;
 mod image;
 mod integer;
 mod intrinsics;
@@ -13,7 +14,9 @@ mod keywords;
 mod layouts;
 mod limits;
 mod matrix;
+pub mod ml;
 mod packing;
+pub mod ray;
 mod subgroup;
 mod texture;
 mod variables;
@@ -22,7 +25,9 @@ use halfshade_ir::{Scalar, Type};
 
 use crate::table::Table;
 
-pub const TABLES: &[&Table] = &[
+pub const FAMILIES: &[&[&Table]] = &[BASE, ml::TABLES, ray::TABLES, heap::TABLES, graphics::TABLES];
+
+const BASE: &[&Table] = &[
     &keywords::TABLE,
     &layouts::TABLE,
     &variables::TABLE,
@@ -39,7 +44,6 @@ pub const TABLES: &[&Table] = &[
     &subgroup::TABLE,
     &buffer_reference::TABLE,
     &intrinsics::TABLE,
-    &cooperative_matrix::TABLE,
 ];
 
 pub const VEC2: Type = Type::vector(Scalar::F32, 2);

@@ -247,7 +247,7 @@ fn check_read(parser: &mut Parser, call: &mut Call) {
     for (index, &(role, _)) in roles[..count].iter().enumerate() {
         let argument = parser.argument(call.arguments, index + 1);
         match role {
-            Role::Texel => drop(parser.check_writable(argument, call.token)),
+            Role::Texel => _ = parser.check_writable(argument, call.token),
             Role::Offset | Role::Offsets => check_offset(parser, call, argument, role),
             Role::Component => {
                 let component = parser

@@ -145,7 +145,7 @@ impl Parser {
                     self.require(&IO_BLOCKS, name, "a block of inputs or outputs");
                 }
             }
-            (Storage::Shared, _) => drop(self.require(&SHARED_BLOCKS, name, "a `shared` block")),
+            (Storage::Shared, _) => _ = self.require(&SHARED_BLOCKS, name, "a `shared` block"),
             _ => {}
         }
         let on_members =

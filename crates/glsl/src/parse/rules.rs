@@ -213,7 +213,7 @@ impl Parser {
             {
                 self.check_image(qualifiers.marks, image, format, name);
             }
-            _ => drop(self.ensure(format.is_none(), name, "a format qualifier is for images")),
+            _ => _ = self.ensure(format.is_none(), name, "a format qualifier is for images"),
         }
     }
 

@@ -64,6 +64,8 @@ pub enum Effect {
     LocalSizeId(usize),
     BufferReference,
     BufferReferenceAlign,
+    /// What only its extension's own code looks for.
+    Named(&'static str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ pub mod layout;
 pub mod type_name;
 pub mod variable;
 
-use crate::language::TABLES;
+use crate::language::FAMILIES;
 
 /// What one part of the language or one extension adds.
 pub struct Table {
@@ -60,6 +60,18 @@ impl Row {
     }
 }
 
+/// Table `index`, counting through all families.
+const fn table(mut index: usize) -> Option<&'static Table> {
+    let mut families = FAMILIES;
+    while let [family, rest @ ..] = families {
+        if index < family.len() {
+            return Some(family[index]);
+        }
+        (index, families) = (index - family.len(), rest);
+    }
+    None
+}
+
 const SLOTS: usize = 4096;
 const VACANT: u8 = u8::MAX;
 
@@ -84,20 +96,20 @@ const fn hash(name: &str) -> (usize, u8) {
 /// An open-addressed table, filled at build time. The rows of one name lie along its probe sequence, in order.
 static INDEX: [Slot; SLOTS] = {
     let mut slots = [Slot { tag: 0, table: VACANT, row: 0 }; SLOTS];
-    let (mut table, mut used) = (0, 0);
-    while table < TABLES.len() {
+    let (mut index, mut used) = (0, 0);
+ while let Some(table) = table(index) {
         let mut row = 0;
-        while row < TABLES[table].len() {
-            let (mut at, tag) = hash(TABLES[table].row(row).name());
+        while row < table.len() {
+            let (mut at, tag) = hash(table.row(row).name());
             while slots[at].table != VACANT {
                 at = (at + 1) % SLOTS;
             }
-            slots[at] = Slot { tag, table: table as u8, row: row as u16 };
+            slots[at] = Slot { tag, table: index as u8, row: row as u16 };
             row += 1;
             used += 1;
-            assert!(used < SLOTS * 2 / 3 && table < VACANT as usize, "the index needs more slots");
+            assert!(used < SLOTS * 2 / 3 && index < VACANT as usize, "the index needs more slots");
         }
-        table += 1;
+        index += 1;
     }
     slots
 };
@@ -109,6 +121,6 @@ pub fn rows(name: &str) -> impl Iterator<Item = Row> {
         .map(|at| INDEX[at % SLOTS])
         .take_while(|slot| slot.table != VACANT)
         .filter(move |slot| slot.tag == tag)
-        .map(|slot| TABLES[slot.table as usize].row(slot.row.into()))
+        .filter_map(|slot| Some(table(slot.table.into())?.row(slot.row.into())))
         .filter(move |row| row.name() == name)
 }

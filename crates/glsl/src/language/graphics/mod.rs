@@ -1,0 +1,5 @@
+//! Mesh shading, and the extensions of the graphics stages and of vendors.
+
+use crate::table::Table;
+
+pub const TABLES: &[&Table] = &[];

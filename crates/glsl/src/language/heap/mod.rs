@@ -1,0 +1,5 @@
+//! Descriptor heaps.
+
+use crate::table::Table;
+
+pub const TABLES: &[&Table] = &[];

@@ -1,0 +1,5 @@
+//! Ray tracing and ray queries.
+
+use crate::table::Table;
+
+pub const TABLES: &[&Table] = &[];
