@@ -3,3 +3,6 @@
 use crate::table::Table;
 
 pub const TABLES: &[&Table] = &[];
+
+/// The checks that need the whole shader.
+pub fn finish(_: &mut crate::parse::Parser) {}
