@@ -13,12 +13,10 @@ fn each_stage_gets_a_module_named_after_it() {
 }
 
 #[test]
-fn files_of_one_stage_are_linked() {
-    let main = "#version 450\nvoid helper();\nvoid main() { helper(); }\n";
-    let folder = Folder::with(&[("a.comp", main), ("b.comp", "#version 450\nvoid helper() {}\n")]);
-    assert_eq!(folder.run("glslang -V a.comp").status, 2);
-    folder.succeed("glslang -V a.comp b.comp");
-    assert_eq!(folder.module("comp.spv").all(54).count(), 2);
+fn a_second_file_of_a_stage_is_not_dropped() {
+    let folder = Folder::with(&[("a.comp", EMPTY), ("b.comp", FAULTY)]);
+    assert_eq!(folder.run("glslang -V a.comp b.comp").status, 2);
+    assert_eq!(folder.listing(), ["a.comp", "b.comp"]);
 }
 
 #[test]
@@ -119,22 +117,6 @@ fn the_printed_limits_can_be_edited_and_read_back() {
     folder.write("my.conf", limits.replace("MaxDrawBuffers 32", "MaxDrawBuffers 21"));
     folder.succeed("glslang -V my.conf a.comp -DSIZE=gl_MaxDrawBuffers");
     assert_eq!(folder.module("comp.spv").workgroup_width(), 21);
-}
-
-#[test]
-fn bindings_are_shifted_by_stage_and_set() {
-    let text = "#version 450\nlayout(binding = 1) uniform A { int a; };\nlayout(set = 1, binding = 2) uniform B { int b; };\n\
-                layout(binding = 3) buffer C { int c; };\nvoid main() { c = a + b; }";
-    let folder = Folder::with(&[("a.comp", text)]);
-    let cases = [
-        ("--sub 10", [3, 11, 12]),
-        ("--shift-UBO-binding comp 10 0 20 1 --shift-ssbo-bindings 30", [11, 22, 33]),
-        ("--sub vert 10", [1, 2, 3]),
-    ];
-    for (arguments, bindings) in cases {
-        folder.succeed(&format!("glslang -V {arguments} a.comp"));
-        assert_eq!(folder.module("comp.spv").bindings(), bindings, "{arguments}");
-    }
 }
 
 #[test]

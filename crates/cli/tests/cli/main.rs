@@ -3,7 +3,9 @@
 mod files;
 mod glslang;
 mod glslc;
+mod mapping;
 mod native;
+mod rewrites;
 
 use std::fs;
 use std::io::Write;
@@ -106,6 +108,9 @@ struct Module(Vec<u32>);
 const VERTEX: u32 = 0;
 const FRAGMENT: u32 = 4;
 const COMPUTE: u32 = 5;
+const LOCATION: u32 = 30;
+const BINDING: u32 = 33;
+const SET: u32 = 34;
 
 impl Module {
     fn new(bytes: &[u8]) -> Module {
@@ -132,8 +137,7 @@ impl Module {
     /// The execution model, and the name.
     fn entry_point(&self) -> (u32, String) {
         let operands = self.all(15).next().unwrap();
-        let bytes = operands[2..].iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
-        (operands[0], String::from_utf8(bytes.collect()).unwrap())
+        (operands[0], string(&operands[2..]))
     }
 
     fn workgroup_width(&self) -> u32 {
@@ -145,10 +149,16 @@ impl Module {
         self.all(5).next().is_some()
     }
 
-    /// The bindings, in rising order.
-    fn bindings(&self) -> Vec<u32> {
-        let mut all: Vec<_> = self.all(71).filter(|operands| operands[1] == 33).map(|operands| operands[2]).collect();
-        all.sort();
-        all
+    /// `NAME=NUMBER` for each variable with this decoration, in the order of the names.
+    fn numbers(&self, decoration: u32) -> String {
+        let name = |id: u32| string(&self.all(5).find(|operands| operands[0] == id).unwrap()[1..]);
+        let found = self.all(71).filter(|operands| operands[1] == decoration);
+        let mut pairs: Vec<_> = found.map(|operands| format!("{}={}", name(operands[0]), operands[2])).collect();
+        pairs.sort();
+        pairs.join(" ")
     }
+}
+
+fn string(words: &[u32]) -> String {
+    String::from_utf8(words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect()).unwrap()
 }
