@@ -97,9 +97,13 @@ impl Parser {
         let (mut candidates, count) = (Candidates::new(), arguments.len as usize);
         for row in self.rows(name) {
             let Some(call) = self.bind_row(row, name, arguments) else { continue };
-            let is_generic = call.row.parameters.iter().any(|parameter| matches!(parameter.pattern, Pattern::T | Pattern::Vector(_)));
-let others = if is_generic { call.row.scalars.and(self.arithmetic) } else { ScalarSet::EMPTY };
-for scalar in others.or(ScalarSet::one(call.scalar)).iter() {
+            let is_generic = call
+                .row
+                .parameters
+                .iter()
+                .any(|parameter| matches!(parameter.pattern, Pattern::T | Pattern::Vector(_)));
+            let others = if is_generic { call.row.scalars.and(self.arithmetic) } else { ScalarSet::EMPTY };
+            for scalar in others.or(ScalarSet::one(call.scalar)).iter() {
                 let call = Call { scalar, ..call };
                 let fits = (0..count).map_while(|index| self.argument_fit(&call, index));
                 candidates.fits.extend(fits);
@@ -118,10 +122,14 @@ for scalar in others.or(ScalarSet::one(call.scalar)).iter() {
             return;
         }
         match mode {
-            Mode::Out | Mode::InOut => return _ = self.check_writable(argument, node.token),
+            Mode::Out | Mode::InOut => {
+                self.check_writable(argument, node.token);
+                return;
+            }
             Mode::Pointer => {
                 let is_variable = node.class.is_some() && !matches!(node.kind, NodeKind::Swizzle(..));
-                return _ = self.ensure(is_variable, node.token, "this argument must be a variable");
+                self.ensure(is_variable, node.token, "this argument must be a variable");
+                return;
             }
             Mode::Unevaluated => return,
             Mode::In | Mode::Splat | Mode::Constant | Mode::Literal => {}

@@ -97,7 +97,7 @@ const fn hash(name: &str) -> (usize, u8) {
 static INDEX: [Slot; SLOTS] = {
     let mut slots = [Slot { tag: 0, table: VACANT, row: 0 }; SLOTS];
     let (mut index, mut used) = (0, 0);
- while let Some(table) = table(index) {
+    while let Some(table) = table(index) {
         let mut row = 0;
         while row < table.len() {
             let (mut at, tag) = hash(table.row(row).name());
