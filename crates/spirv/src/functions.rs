@@ -86,6 +86,10 @@ impl Context<'_> {
                     let id = self.select(Time::Run, module[value].ty, operands);
                     self.finish_result(value, id, false);
                 }
+                Op::SampledImage | Op::Image if values(1) && self.is_bare_image(module[value].ty) => {
+                    let id = self.id(operands[0].value());
+                    self.slot(value).id = id;
+                }
                 Op::Phi if values(2) => self.write_phi(value, operands),
                 Op::ExtInst if values(1) => self.write_extended(value, operands),
                 _ if op >= Op::If || op.is_jump() => {

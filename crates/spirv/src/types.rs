@@ -254,6 +254,7 @@ impl Context<'_> {
                 id
             }
             TypeKind::Image(image) => self.write_image(image),
+            TypeKind::SampledImage(image) if self.is_bare_image(ty) => self.write_image(image),
             TypeKind::SampledImage(image) => {
                 let image = self.write_image(image);
                 self.unique_type(Op::TypeSampledImage, &[image])
@@ -300,6 +301,12 @@ impl Context<'_> {
             None if scalar.is_integer() => self.unique_type(Op::TypeInt, &[scalar.bits(), scalar.is_signed().into()]),
             None => self.unique_type(Op::TypeBool, &[]),
         }
+    }
+
+    /// From SPIR-V 1.6 on, a buffer cannot be a sampled image, so its sampler is left out.
+    pub fn is_bare_image(&self, ty: Type) -> bool {
+        let (TypeKind::Image(image) | TypeKind::SampledImage(image)) = self.module.types.kind(ty) else { return false };
+        image.dim == halfshade_ir::spv::Dim::Buffer && !self.before(halfshade_ir::SpirvVersion::V1_6)
     }
 
     fn write_image(&mut self, image: Image) -> Id {

@@ -27,13 +27,8 @@ impl Parser {
             (TypeKind::CooperativeMatrix(_), _) => {
                 return crate::language::ml::cooperative_matrix::construct(self, ty, first);
             }
-            (_, Some(_)) if self.ir.types.component(source).is_none() => {
-                if is_u64(ty) {
-                    Op::ConvertPtrToU
-                } else {
-                    Op::Bitcast
-                }
-            }
+            (_, Some(_)) if self.ir.types.component(source).is_none() && is_u64(ty) => return self.address(first),
+            (_, Some(_)) if self.ir.types.component(source).is_none() => Op::Bitcast,
             (_, Some(scalar)) if is_alone && self.same_shape(source, ty) => return self.ir.convert(first, scalar),
             (_, Some(scalar)) if is_alone && (source.is_scalar() || (source.is_matrix() && ty.is_matrix())) => {
                 let first = self.ir.convert(first, scalar);
@@ -89,10 +84,11 @@ impl Parser {
         // Finished pieces lie from `end` to `open`, and the parts of the piece being filled after them.
         let (mut open, mut filled) = (end, 0);
         for argument in start..end {
-            let value = self.ir.convert(self.operand_stack[argument].value(), scalar);
+            let value = self.operand_stack[argument].value();
             let from = self.ir[value].ty;
             for column in 0..from.columns() {
                 let vector = if from.is_matrix() { self.ir.extract(value, column) } else { value };
+                let vector = self.ir.convert(vector, scalar);
                 let (length, mut used) = (self.component_count(self.ir[vector].ty).unwrap_or(1), 0);
                 while used < length && open - end < pieces as usize {
                     let count =

@@ -160,10 +160,12 @@ impl Parser {
 
     fn conditional_value(&mut self, node: &Node, condition: NodeId, accepted: NodeId, rejected: NodeId) -> Value {
         let condition = self.value(condition);
-        if let (Some(known), Some(a), Some(b)) =
-            (self.ir.bits(condition), self.static_value(accepted), self.static_value(rejected))
+        if let Some(known) = self
+            .ir
+            .bits(condition)
+            .filter(|_| self.is_constant_expression(accepted) && self.is_constant_expression(rejected))
         {
-            return if known != 0 { a } else { b };
+            return self.value(if known != 0 { accepted } else { rejected });
         }
         if (node.ty.is_scalar() || node.ty.is_vector()) && self.node(accepted).cheap && self.node(rejected).cheap {
             let (a, b) = (self.value(accepted), self.value(rejected));

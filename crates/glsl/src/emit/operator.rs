@@ -142,6 +142,19 @@ impl Parser {
         result.unwrap_or(left)
     }
 
+    /// A buffer reference as a number. That of one made of a number is this number, so `uint64_t(T(0ul) + 1)` is constant.
+    pub(super) fn address(&mut self, reference: Value) -> Value {
+        let mut source = reference;
+        while self.ir[source].op == Op::Bitcast {
+            source = self.ir.operands(source)[0].value();
+        }
+        if self.ir[source].op == Op::ConvertUToPtr {
+            self.ir.operands(source)[0].value()
+        } else {
+            self.ir.unary(Op::ConvertPtrToU, Type::of(Scalar::U64), reference)
+        }
+    }
+
     /// Arithmetic on buffer references counts in blocks, each rounded up to the block's alignment.
     fn reference_operation(&mut self, operator: Binary, left: Value, right: Value, result: Type) -> Value {
         const U64: Type = Type::of(Scalar::U64);
@@ -157,9 +170,9 @@ impl Parser {
             self.layouts.offsets(&self.ir, id, layout).last().map_or(0, |offset| offset.saturating_add(last_size));
         let size = size.min(u32::MAX.into()).next_multiple_of(block.reference_align.max(1).into());
         let size = self.ir.constant(Scalar::I64, size);
-        let address = self.ir.unary(Op::ConvertPtrToU, U64, reference);
+        let address = self.address(reference);
         if result.is_scalar() {
-            let other = self.ir.unary(Op::ConvertPtrToU, U64, other);
+            let other = self.address(other);
             let bytes = self.ir.binary(Op::ISub, U64, address, other);
             let bytes = self.ir.convert(bytes, Scalar::I64);
             return self.ir.binary(Op::SDiv, result, bytes, size);

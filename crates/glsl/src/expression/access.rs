@@ -183,7 +183,12 @@ impl Parser {
         token: TokenId,
     ) -> NodeId {
         let ty = self.node(base).ty;
+        // A length that is a specialization constant itself is held to its default; an expression is not.
+        let default = self.ir.types.as_array(ty).and_then(|(_, length)| self.ir.default_bits(length?));
         let count = self.part_count(ty);
+        if default.is_some_and(|length| position >= length.into()) {
+            return self.fail(token, format!("index {position} is outside the default size of this array"));
+        }
         if position < 0 || count.is_some_and(|count| position >= count.into()) {
             return self.fail(token, format!("index {position} is outside this `{}`", self.spell(ty)));
         }

@@ -4,10 +4,14 @@ use halfshade_ir::spv::{BuiltIn, ExecutionMode, StorageClass};
 use halfshade_ir::{Scalar, Stage, Type, TypeKind};
 
 use super::{Binary, Node, NodeId, NodeKind};
+use crate::extension::Ext;
 use crate::parse::{Marks, Parser, TokenId, VariableId};
+use crate::table::gate::Gate;
 use crate::table::layout::ModeGroup;
 use crate::table::variable::Origin;
 use crate::token::Kind;
+
+const SPECIALIZED_COPIES: Gate = Gate::extension(&[Ext::EXT_spec_constant_composites]);
 
 impl Parser {
     /// The node from which a node in memory is reached by members, indices and swizzles, and the step after it.
@@ -64,7 +68,6 @@ impl Parser {
             _ if matches!(node.kind, NodeKind::Swizzle(_, swizzle) if swizzle.repeats()) => {
                 "a swizzle that repeats a component cannot be written"
             }
-            _ if self.is_stateful(node.ty) => "an object of this type cannot be assigned",
             Some(StorageClass::Output) => return self.check_output_target(id, token),
             _ => return true,
         };
@@ -74,6 +77,9 @@ impl Parser {
 
     fn check_output_target(&mut self, id: NodeId, token: TokenId) -> bool {
         match self.root_builtin(id) {
+            Some(BuiltIn::FragDepth) if self.dialect.is_es() && self.modes.has(ExecutionMode::EarlyFragmentTests) => {
+                self.error(token, "`gl_FragDepth` cannot be written with `early_fragment_tests`");
+            }
             Some(BuiltIn::FragDepth) => self.modes.set_default(ExecutionMode::DepthReplacing, ModeGroup::Alone, None),
             Some(BuiltIn::FragStencilRefEXT) => {
                 self.modes.set_default(ExecutionMode::StencilRefReplacingEXT, ModeGroup::Alone, None)
@@ -99,8 +105,9 @@ impl Parser {
     #[inline]
     pub fn check_copy(&mut self, ty: Type, token: TokenId) -> bool {
         ty.is_numeric()
-            || !self.is_stateful(ty)
-            || self.ensure(false, token, "an object of this type cannot be assigned")
+            || (self.ensure(!self.is_stateful(ty), token, "an object of this type cannot be assigned")
+                && (!self.ir.types.contents(ty).specialized_array
+                    || self.require(&SPECIALIZED_COPIES, token, "copying an array of a specialized size")))
     }
 
     pub(super) fn assignment(
@@ -111,7 +118,9 @@ impl Parser {
         token: TokenId,
     ) -> NodeId {
         let left = *self.node(target);
-        if !self.check_writable(target, token) || (!left.ty.is_numeric() && !self.require_sized(left.ty, token)) {
+        if !self.check_writable(target, token)
+            || !(left.ty.is_numeric() || (self.require_sized(left.ty, token) && self.check_copy(left.ty, token)))
+        {
             return self.poison(token);
         }
         let value = match operator {

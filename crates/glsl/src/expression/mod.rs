@@ -198,7 +198,9 @@ impl Parser {
             return self.poison(node.token);
         }
         let id = self.push_node(node);
-        if node.constant && node.depth == 1 {
+        // Deeper operands are no constants by now, except addresses, which are known only as numbers.
+        let is_address = matches!(node.kind, NodeKind::Construct(_)) && node.ty == Type::of(halfshade_ir::Scalar::U64);
+        if node.constant && (node.depth == 1 || is_address) {
             self.fold(id);
         }
         id

@@ -3,7 +3,7 @@
 use halfshade_ir::spv::{Op, StorageClass};
 use halfshade_ir::{Operand, Scalar, ScalarSet, Type, TypeKind, Value};
 
-use super::barrier::{SCOPE, SCOPED, check_semantics, joined_semantics};
+use super::barrier::{SCOPE, SCOPED, check_semantics, check_unequal_semantics, joined_semantics};
 use super::image;
 use crate::extension::Ext::*;
 use crate::parse::{Marks, Parser, Precision};
@@ -164,7 +164,7 @@ fn check_operation(parser: &mut Parser, call: &Call, ty: Type, controls: usize, 
     let (operation, scalar) = (Operation::of(call), ty.scalar().unwrap_or(Scalar::I32));
     let gate = match scalar {
         _ if ty.is_vector() => &HALF_VECTORS,
-        Scalar::I64 | Scalar::U64 if !is_image => {
+        Scalar::I64 | Scalar::U64 if !is_image && call.arguments.len as usize == controls => {
             &const { Gate::extension(&[EXT_shader_atomic_int64, NV_shader_atomic_int64]) }
         }
         Scalar::F32 if is_image && operation == Exchange => &Gate::ALWAYS,
@@ -181,6 +181,7 @@ fn check_operation(parser: &mut Parser, call: &Call, ty: Type, controls: usize, 
         check_semantics(parser, call, controls + 1, operation.op(scalar));
         if operation == CompareSwap {
             check_semantics(parser, call, controls + 3, Op::AtomicLoad);
+            check_unequal_semantics(parser, call, controls + 1);
         }
     }
 }

@@ -137,12 +137,7 @@ fn explicit_barrier(parser: &mut Parser, call: &Call, values: &[Value]) -> Value
 
 /// Checks the storage classes at argument `index` and the semantics after it, for the instruction `op`.
 pub fn check_semantics(parser: &mut Parser, call: &Call, index: usize, op: Op) {
-    let word = |index| {
-        parser
-            .static_value(parser.argument(call.arguments, index))
-            .and_then(|value| parser.ir.bits(value))
-            .map(|bits| bits as u32)
-    };
+    let word = |index| known_word(parser, call, index);
     let (Some(storage), Some(semantics)) = (word(index), word(index + 1)) else { return };
     let needs_model = semantics & (MAKE_AVAILABLE | MAKE_VISIBLE | VOLATILE) != 0 || storage & OUTPUT_MEMORY != 0;
     let scope = word(index - 1);
@@ -168,7 +163,7 @@ pub fn check_semantics(parser: &mut Parser, call: &Call, index: usize, op: Op) {
         ),
         (op == Op::MemoryBarrier && order == 0, "a memory barrier must acquire or release"),
         (order != 0 && storage == 0, "acquiring or releasing needs a storage class"),
-        (order == 0 && storage != 0 && is_barrier, "a barrier on a storage class must acquire or release"),
+        (order == 0 && storage != 0, "storage classes need semantics that acquire or release"),
         (semantics & MAKE_AVAILABLE != 0 && order & !ACQUIRE == 0, "`gl_SemanticsMakeAvailable` needs a release"),
         (semantics & MAKE_VISIBLE != 0 && order & !RELEASE == 0, "`gl_SemanticsMakeVisible` needs an acquire"),
         (semantics & VOLATILE != 0 && is_barrier, "a barrier cannot be volatile"),
@@ -177,4 +172,24 @@ pub fn check_semantics(parser: &mut Parser, call: &Call, index: usize, op: Op) {
         parser.error(call.token, fault);
     }
     parser.wants_memory_model |= needs_model || scope == Some(QUEUE_FAMILY);
+}
+
+fn known_word(parser: &Parser, call: &Call, index: usize) -> Option<u32> {
+    parser.ir.bits(parser.static_value(parser.argument(call.arguments, index))?).map(|bits| bits as u32)
+}
+
+/// A failed comparison can ask for no more than a successful one, whose storage classes are argument `index`.
+pub fn check_unequal_semantics(parser: &mut Parser, call: &Call, index: usize) {
+    let [Some(storage), Some(equal), Some(unequal_storage), Some(unequal)] =
+        [0, 1, 2, 3].map(|offset| known_word(parser, call, index + offset))
+    else {
+        return;
+    };
+    let granted = if equal & ACQUIRE_RELEASE != 0 { equal | ACQUIRE } else { equal };
+    let fits = unequal & !granted == 0 && unequal_storage & !storage == 0 && (equal ^ unequal) & VOLATILE == 0;
+    parser.ensure(
+        fits,
+        call.token,
+        "the semantics of a failed comparison must be among those of a successful one, and as volatile",
+    );
 }

@@ -64,8 +64,8 @@ macro_rules! variables {
     ($($name:literal $builtin:ident $ty:expr, $gate:ident $(.$precision:ident)?;)*) => {
         &[
             $(
-                moving(input($name, $ty, BuiltIn::$builtin, &$gate)$(.$precision())?, &$gate.stages(Stages::RAY_TRACING.difference(Stages::ANY_HIT))),
-                input($name, $ty, BuiltIn::$builtin, &$gate)$(.$precision())?,
+                moving(input($name, $ty, BuiltIn::$builtin, &$gate)$(.$precision())?, &$gate.spirv(SpirvVersion::V1_0).stages(Stages::RAY_TRACING.difference(Stages::ANY_HIT))),
+                input($name, $ty, BuiltIn::$builtin, &$gate.spirv(SpirvVersion::V1_0))$(.$precision())?,
             )*
             input("gl_NumSubgroups", Type::U32, BuiltIn::NumSubgroups, &BASIC.stages(Stages::WORKGROUP)),
             input("gl_SubgroupID", Type::U32, BuiltIn::SubgroupId, &BASIC.stages(Stages::WORKGROUP)),

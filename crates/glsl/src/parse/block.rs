@@ -94,7 +94,7 @@ impl Parser {
         if is_reference && instance.is_none() {
             return Ok(());
         }
-        let token = instance.unwrap_or(name);
+        let token = name;
         self.check_unsized(qualifiers, ty, token);
         if let Some((element, _)) = self.ir.types.as_array(ty) {
             self.ensure(!self.is_unsized(element), token, "this array needs a size");
@@ -120,16 +120,29 @@ impl Parser {
             instance: instance.map(|name| self.token(name).symbol()),
         };
         let variable = self.block_variable(&head);
+        self.variable_mut(variable).symbol = self.token(instance.unwrap_or(name)).symbol();
         if builtin {
             self.bind_builtin_block(&head, variable);
         } else if let Some(instance) = instance {
-            self.declare(instance, Binding::Variable(variable));
+            self.declare_in_block(name, instance, Binding::Variable(variable));
         } else {
             for index in 0..self.structs.fields.len() - start {
-                self.declare(self.structs.fields[start + index].token, Binding::Member(variable, index as u16));
+                self.declare_in_block(
+                    name,
+                    self.structs.fields[start + index].token,
+                    Binding::Member(variable, index as u16),
+                );
             }
         }
         Ok(())
+    }
+
+    /// Brings a block's instance or one of its members into the global scope.
+    fn declare_in_block(&mut self, block: TokenId, name: TokenId, binding: Binding) {
+        if matches!(self.binding(name), Binding::None | Binding::Poisoned) {
+            return self.declare(name, binding);
+        }
+        self.error_about(block, format!("declares `{}`, which is already declared", self.text(name)));
     }
 
     fn check_block(&mut self, qualifiers: &Qualifiers, name: TokenId, start: usize, is_reference: bool) {
@@ -158,6 +171,13 @@ impl Parser {
         self.check_marks(&Qualifiers { marks: marks - Marks::MEMORY, ..*qualifiers }, Type::VOID, name);
         if !is_reference {
             self.declare_block_name(storage, name);
+        }
+        let has_bool = |field: &Field| self.ir.types.contents(field.ty).scalars.has(halfshade_ir::Scalar::Bool);
+        if storage.is_stage_io()
+            && !marks.contains(Marks::PER_TASK)
+            && self.structs.fields[start..].iter().any(has_bool)
+        {
+            return self.error(name, "a block of inputs or outputs cannot hold a `bool`");
         }
         for index in start..self.structs.fields.len() {
             self.check_member(qualifiers, index);
@@ -221,10 +241,17 @@ impl Parser {
             _ => return None,
         };
         let layout = self.with_layout_qualifiers(default, qualifiers);
-        if qualifiers.storage == Storage::Uniform && !is_push_constant && layout.rule == Rule::Std430 {
-            self.require(&SCALAR_LAYOUT, name, "`std430` on a uniform block");
+        if !is_push_constant {
+            self.check_uniform_rule(qualifiers, name);
         }
         Some(layout)
+    }
+
+    pub(super) fn check_uniform_rule(&mut self, qualifiers: &Qualifiers, token: TokenId) {
+        if qualifiers.storage == Storage::Uniform && self.layout_item(qualifiers, Effect::Rule(Rule::Std430)).is_some()
+        {
+            self.require(&SCALAR_LAYOUT, token, "`std430` on a uniform block");
+        }
     }
 
     pub(super) fn with_layout_qualifiers(&self, mut layout: Layout, qualifiers: &Qualifiers) -> Layout {
@@ -251,7 +278,7 @@ impl Parser {
         let block_align = self.power_of_two(qualifiers, Effect::Align);
         for index in 0..self.structs.fields.len() - start {
             let Field { qualifiers: own, info, .. } = self.structs.fields[start + index];
-            let marks = if qualifiers.storage == Storage::Buffer { info.marks } else { info.marks - Marks::MEMORY };
+            let marks = if qualifiers.storage == Storage::Shared { info.marks - Marks::MEMORY } else { info.marks };
             self.each_annotation(&Qualifiers { marks, ..own }, |parser, annotation| {
                 parser.ir.types.annotate_member(id, index, annotation)
             });
@@ -323,7 +350,11 @@ impl Parser {
         }
         let pointer = self.ir.global_variable(class, head.ty, None);
         self.ir.module.set_name(pointer, head.instance.map_or("", |symbol| self.pp.interner.text(symbol)));
-        let kept = if qualifiers.storage == Storage::Buffer { Marks::MEMORY } else { Marks::PATCH | Marks::PER_VERTEX };
+        let kept = if matches!(qualifiers.storage, Storage::Buffer | Storage::Uniform) {
+            Marks::MEMORY
+        } else {
+            Marks::PATCH | Marks::PER_VERTEX
+        };
         let mut own = Qualifiers { marks: qualifiers.marks & kept, ..*qualifiers };
         if qualifiers.storage.is_stage_io() {
             own.layout = self.lay_out_io_block(head);

@@ -22,7 +22,6 @@ enum Visit {
 
 impl Parser {
     pub fn finish(&mut self, options: &Options) {
-        self.check_calls();
         for index in 0..self.interface.references.len() {
             let (id, token) = self.interface.references[index];
             self.ensure(!self.structs.members(id).is_empty(), token, "this buffer reference never gets its members");
@@ -34,6 +33,8 @@ impl Parser {
         if self.errors > 0 {
             return;
         }
+        self.check_calls();
+        self.check_shared_memory();
         self.entry_point(options);
         if self.errors > 0 {
             return;
@@ -67,7 +68,7 @@ impl Parser {
                             visits[id.0 as usize] = Visit::Open;
                             stack.push((id, function.calls.range()));
                         }
-                        (Visit::Open, Some(token)) if runs => {
+                        (Visit::Open, Some(token)) => {
                             self.error_about(token, "is called recursively, which GLSL forbids")
                         }
                         _ => {}
@@ -80,6 +81,20 @@ impl Parser {
                     stack.pop();
                 }
             }
+        }
+    }
+
+    /// Shared blocks all start at the same address, which leaves no place for a plain shared variable.
+    fn check_shared_memory(&mut self) {
+        if !self.dialect.has(Ext::EXT_shared_memory_block) {
+            return;
+        }
+        let is_block = |variable: &&Variable| self.ir.interface.contains(&variable.value);
+        let mut shared = self.variables.iter().filter(|variable| variable.storage == Storage::Shared);
+        if shared.clone().any(|variable| is_block(&variable))
+            && let Some(plain) = shared.find(|variable| !is_block(variable))
+        {
+            self.error_about(plain.token, "must be in a block, since this shader has `shared` blocks");
         }
     }
 

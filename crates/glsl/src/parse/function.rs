@@ -109,12 +109,10 @@ impl Parser {
         name: TokenId,
         mut attributes: Attributes,
     ) -> Parse<()> {
-        let others =
-            Qualifiers { marks: qualifiers.marks - Marks::PRECISE - Marks::NON_UNIFORM - Marks::CONST, ..*qualifiers };
+        let others = Qualifiers { marks: qualifiers.marks - Marks::PRECISE - Marks::NON_UNIFORM, ..*qualifiers };
         self.ensure(!others.has_more_than_precision(), name, "a function's result can only have a precision qualifier");
         self.require_sized(result, name);
         if !result.is_numeric() {
-            self.require_arithmetic(result, name, "returning a");
             self.ensure(
                 !self.holds_descriptors(result) && !self.is_stateful(result),
                 name,
@@ -124,6 +122,15 @@ impl Parser {
         let precision = self.declared_precision(result, qualifiers.precision, name);
         let start = self.functions.parameters.len();
         let variadic = self.parameter_list()?;
+        if qualifiers.intrinsic.is_none() {
+            // A function's pointers have one storage class, so any other variable is copied in and out.
+            for parameter in &mut self.functions.parameters[start..] {
+                if parameter.qualifiers.marks.contains(Marks::BY_REFERENCE) {
+                    parameter.qualifiers.marks -= Marks::BY_REFERENCE;
+                    parameter.qualifiers.storage = Storage::InOut;
+                }
+            }
+        }
         self.more_attributes(&mut attributes)?;
         let value = self.ir.declare_function(result);
         let function = Function {
@@ -143,7 +150,13 @@ impl Parser {
         self.ensure(!variadic || function.intrinsic.is_some(), name, "only a `spirv_instruction` can take `...`");
         let id = self.declare_function(function);
         let index = self.ir.function_index(self.functions.get(id).value);
-        self.ir.functions[index].control |= attributes.function;
+        let control = std::mem::replace(&mut self.ir.functions[index].control, attributes.function);
+        self.ensure(
+            control == 0 || attributes.function & !control == 0,
+            name,
+            "these attributes contradict those of the earlier declaration",
+        );
+        self.ir.functions[index].control |= control;
         if self.peek() != Kind::LeftBrace || !self.names.is_global() {
             self.ensure(
                 self.names.is_global() || !self.dialect.is_es(),
@@ -216,6 +229,9 @@ impl Parser {
         );
         let is_output = matches!(qualifiers.storage, Storage::Out | Storage::InOut);
         self.ensure(!is_output || !qualifiers.marks.contains(Marks::CONST), at, "an `out` parameter cannot be `const`");
+        if self.ir.types.contents(ty).reference {
+            self.note_reference_marks(qualifiers.marks);
+        }
         let mut by_reference = self.is_stateful(ty).then_some(StorageClass::Private);
         if self.holds_descriptors(ty) {
             self.ensure(!is_output, at, "a parameter of an opaque type cannot be `out`");

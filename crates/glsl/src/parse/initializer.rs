@@ -41,6 +41,7 @@ impl Parser {
         let brace = self.advance();
         if self.eat(Kind::RightBrace) {
             self.require(&EMPTY_LISTS, brace, "an empty initializer list");
+            self.ensure(self.token(brace - 1).kind == Kind::Equal, brace, "`{}` cannot stand inside another list");
             let contents = self.ir.types.contents(ty);
             if !self.ensure(
                 !contents.runtime_array && !contents.opaque,

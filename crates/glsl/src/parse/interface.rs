@@ -17,7 +17,8 @@ struct Claim {
     index: u32,
     locations: std::ops::Range<u64>,
     components: std::ops::Range<u32>,
-    scalar: Option<halfshade_ir::Scalar>,
+    /// What declarations must agree on to share a location: whether they are floats, their width and their marks.
+    kind: Option<(bool, u32, Marks)>,
 }
 
 pub struct Interface {
@@ -200,14 +201,22 @@ impl Parser {
         let count = if qualifiers.storage.is_stage_io() { location_count(&self.ir, ty) } else { 1 };
         let locations = u64::from(location)..u64::from(location).saturating_add(count);
         let class = qualifiers.storage.class();
-        let new = Claim { class, index: index.unwrap_or(0), locations, components, scalar: element.scalar() };
+        let new = Claim {
+            class,
+            index: index.unwrap_or(0),
+            locations,
+            components,
+            kind: element
+                .scalar()
+                .map(|scalar| (scalar.is_float(), scalar.bits(), qualifiers.marks & (Marks::STAGE_IO - Marks::SMOOTH))),
+        };
         let clashes = |old: &Claim| {
             let shares_location = old.locations.start < new.locations.end && new.locations.start < old.locations.end;
             let shares_component =
                 old.components.start < new.components.end && new.components.start < old.components.end;
             (old.class, old.index) == (class, new.index)
                 && shares_location
-                && (shares_component || old.scalar != new.scalar)
+                && (shares_component || old.kind != new.kind)
         };
         let may_alias = (self.dialect.stage, qualifiers.storage) == (Stage::Vertex, Storage::In)
             && !self.dialect.is_es()
@@ -232,8 +241,12 @@ impl Parser {
             head.token,
             "the block, or else all its members or none, must have a `location`",
         );
-        let is_array = self.ir.types.as_array(head.ty).is_some()
-            && !self.is_arrayed_io(head.qualifiers.storage, head.qualifiers.marks);
+        let per_vertex = self
+            .ir
+            .types
+            .as_array(head.ty)
+            .filter(|_| self.is_arrayed_io(head.qualifiers.storage, head.qualifiers.marks));
+        let is_array = self.ir.types.as_array(per_vertex.map_or(head.ty, |(element, _)| element)).is_some();
         self.ensure(
             located == 0 || !is_array,
             head.token,
@@ -324,7 +337,7 @@ impl Parser {
         self.ensure(!self.is_unsized(ty), token, "a captured array needs a size");
         let end = u64::from(offset).saturating_add(extent.size);
         let class = StorageClass::Generic;
-        let new = Claim { class, index: buffer, locations: offset.into()..end, components: 0..4, scalar: None };
+        let new = Claim { class, index: buffer, locations: offset.into()..end, components: 0..4, kind: None };
         let overlaps = |old: &Claim| {
             (old.class, old.index) == (class, buffer)
                 && old.locations.start < end
@@ -403,13 +416,7 @@ impl Parser {
                 token,
                 "this atomic counter overlaps an earlier one",
             );
-            self.interface.claims.push(Claim {
-                class,
-                index: binding,
-                locations: bytes,
-                components: 0..4,
-                scalar: None,
-            });
+            self.interface.claims.push(Claim { class, index: binding, locations: bytes, components: 0..4, kind: None });
             self.ir.decorate(counter, Decoration::Offset, &[offset]);
         }
         self.interface.counter_offsets.insert(binding, offset.saturating_add(size));

@@ -64,6 +64,7 @@ impl Parser {
         let is_plain = qualifiers.marks.is_empty() && qualifiers.precision == Precision::None;
         self.ensure(is_plain, token, "only a layout and a storage qualifier can be declared without a variable");
         self.place_layout(qualifiers, Places::DEFAULT);
+        self.check_uniform_rule(qualifiers, token);
         let interface = &self.interface;
         match qualifiers.storage {
             Storage::Uniform => {
@@ -159,7 +160,8 @@ impl Parser {
     }
 
     fn set_local_size(&mut self, axis: usize, size: u32, token: TokenId) {
-        let old = self.modes.local_size[axis].replace(size);
+        let old = self.modes.local_size[axis];
+        self.modes.local_size[axis] = old.or(Some(size));
         self.check_workgroup_change(old, size, token);
         if self.dialect.stage == Stage::Compute {
             let limits =

@@ -93,7 +93,8 @@ impl Parser {
             let name = self.spell(key);
             let hint = format!("write `highp` or `mediump` before it, or add `precision highp {name};`");
             self.error_with_hint(token, format!("`{name}` has no default precision in ESSL"), hint);
-            self.precisions.0.push((key, Precision::Medium));
+            // One report is enough for the many uses of `float`.
+            self.precisions.0.extend((key == Type::F32).then_some((key, Precision::Medium)));
         }
         precision
     }

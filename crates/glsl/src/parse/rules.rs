@@ -8,6 +8,8 @@ use crate::extension::Ext;
 use crate::table::gate::{Gate, Stages};
 use crate::table::layout::Effect;
 
+const DOUBLE_ATTRIBUTES: Gate = Gate::since(410, crate::table::gate::NEVER)
+    .or(&[Ext::ARB_vertex_attrib_64bit, Ext::EXT_shader_explicit_arithmetic_types_float64]);
 const UNFORMATTED_IMAGES: Gate = Gate::extension(&[Ext::EXT_shader_image_load_formatted]);
 
 impl Parser {
@@ -64,6 +66,10 @@ impl Parser {
                 "declare it with `uniform`",
             );
         }
+        if contents.reference && (storage.is_stage_io() || qualifiers.marks.contains(Marks::CONST)) {
+            let hint = "keep its address in a `uint64_t` or a `uvec2` instead";
+            self.error_with_hint(name, "a buffer reference cannot be `const`, an input or an output", hint);
+        }
         let no_in_out = contents.scalars.and(ScalarSet::of(&[Scalar::I8, Scalar::U8]));
         if !matches!(storage, Storage::Uniform | Storage::In | Storage::Out)
             || (storage.is_stage_io() && !no_in_out.is_empty())
@@ -93,16 +99,27 @@ impl Parser {
             element,
             TypeKind::Image(Image { storage: true, .. }) | TypeKind::Reference(_) | TypeKind::Opaque { .. }
         );
-        if marks.intersects(Marks::MEMORY) && !is_memory && !matches!(storage, Storage::Buffer | Storage::Shared) {
+        if matches!(element, TypeKind::Reference(_)) {
+            self.note_reference_marks(marks);
+        }
+        if marks.intersects(Marks::MEMORY - Marks::NON_PRIVATE)
+            && !is_memory
+            && !matches!(storage, Storage::Buffer | Storage::Shared)
+        {
             self.error(name, "memory qualifiers are for images and buffers");
         }
-        if marks.intersects(Marks::STAGE_IO) && !storage.is_stage_io() {
+        // A plain variable may be `centroid` or `sample` to no effect, as old shaders have it.
+        let misplaced =
+            if storage == Storage::None { Marks::STAGE_IO - Marks::CENTROID - Marks::SAMPLE } else { Marks::STAGE_IO };
+        if marks.intersects(misplaced) && !storage.is_stage_io() {
             self.error(name, "interpolation and auxiliary qualifiers are for stage inputs and outputs");
         }
         if marks.contains(Marks::INVARIANT) {
             self.check_invariant(storage, name);
         }
-        if marks.contains(Marks::NON_UNIFORM) && !matches!(storage, Storage::None | Storage::In) {
+        if marks.contains(Marks::NON_UNIFORM)
+            && (marks.contains(Marks::CONST) || !matches!(storage, Storage::None | Storage::In))
+        {
             self.error(name, "`nonuniformEXT` is for inputs, parameters and plain variables");
         }
         self.ensure(
@@ -110,6 +127,11 @@ impl Parser {
             name,
             "this qualifier is for parameters only",
         );
+    }
+
+    /// No decoration can say these of what a buffer reference points to, so each access must.
+    pub(super) fn note_reference_marks(&mut self, marks: Marks) {
+        self.wants_memory_model |= marks.intersects(Marks::ANY_COHERENT | Marks::VOLATILE | Marks::NON_PRIVATE);
     }
 
     pub(super) fn check_invariant(&mut self, storage: Storage, name: TokenId) {
@@ -168,9 +190,18 @@ impl Parser {
         match (self.dialect.stage, storage) {
             (Stage::Vertex, Storage::In) => {
                 self.ensure(!is_struct, name, "a vertex input cannot be a struct");
+                if element.scalar() == Some(Scalar::F64) {
+                    self.require(&DOUBLE_ATTRIBUTES, name, "a vertex input of doubles");
+                }
                 self.ensure(!is_es || dimensions == 0, name, "a vertex input cannot be an array in ESSL");
             }
             (Stage::Fragment, Storage::Out) => {
+                if let Some(item) =
+                    self.layout_item(qualifiers, Effect::Decorate(Decoration::Location)).filter(|_| is_es)
+                {
+                    let end = item.value.unwrap_or(0).saturating_add(self.array_length(ty).unwrap_or(1));
+                    self.check_limit(end, crate::Limit::MaxDrawBuffers, item.token);
+                }
                 let is_wide = element.scalar().is_some_and(|scalar| scalar.bits() == 64);
                 self.ensure(
                     !is_struct && !element.is_matrix() && !is_wide,
@@ -195,7 +226,10 @@ impl Parser {
         let has = |parser: &Parser, decoration| parser.layout_item(qualifiers, Effect::Decorate(decoration)).is_some();
         let is_subpass = matches!(kind, TypeKind::Image(Image { dim: Dim::SubpassData, .. }));
         match (is_subpass, has(self, Decoration::InputAttachmentIndex)) {
-            (true, false) if !self.dialect.has(Ext::EXT_optional_input_attachment_index) => {
+            (true, false)
+                if !self.dialect.has(Ext::EXT_optional_input_attachment_index)
+                    || self.ir.types.as_array(ty).is_some() =>
+            {
                 self.error(name, "a subpass input needs `layout(input_attachment_index = N)`");
             }
             (false, true) => self.error(name, "`input_attachment_index` is for subpass inputs"),

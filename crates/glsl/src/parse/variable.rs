@@ -80,7 +80,10 @@ impl Parser {
 
     /// One declarator, from where its initializer would start.
     pub(super) fn variable_declaration(&mut self, qualifiers: &Qualifiers, mut ty: Type, name: TokenId) -> Parse<()> {
-        if self.names.is_global() && self.peek() != Kind::Equal && self.redeclare(qualifiers, ty, name) {
+        if self.peek() != Kind::Equal
+            && (!ty.is_numeric() || self.names.is_global())
+            && self.redeclare(qualifiers, ty, name)
+        {
             return Ok(());
         }
         if !self.ensure(ty != Type::VOID, name, "a variable cannot be `void`") {
@@ -181,7 +184,7 @@ impl Parser {
         };
         self.ir[pointer].flags = Parser::variable_flags(qualifiers, precision);
         self.name_value(pointer, name);
-        self.annotate_variable(pointer, &Qualifiers { marks: Marks::empty(), ..*qualifiers });
+        self.annotate_plain_variable(pointer, qualifiers);
         if let Some(node) = initializer {
             let value = self.value(node);
             self.ir.effect(Op::Store, &[pointer.into(), value.into()]);
@@ -196,6 +199,17 @@ impl Parser {
     #[inline]
     pub(super) fn annotate_variable(&mut self, pointer: Value, qualifiers: &Qualifiers) {
         self.each_annotation(qualifiers, |parser, annotation| parser.ir.annotations.push((pointer, annotation)));
+    }
+
+    /// On a variable without storage, memory qualifiers are about what its buffer reference points to.
+    #[inline]
+    fn annotate_plain_variable(&mut self, pointer: Value, qualifiers: &Qualifiers) {
+        if qualifiers.marks.contains(Marks::RESTRICT) {
+            self.ir.decorate(pointer, Decoration::RestrictPointer, &[]);
+        }
+        if qualifiers.annotations.len > 0 {
+            self.annotate_variable(pointer, &Qualifiers { marks: Marks::empty(), ..*qualifiers });
+        }
     }
 
     /// `ty` with the image format that the qualifiers name, if any.
@@ -245,7 +259,11 @@ impl Parser {
         let pointer = self.ir.global_variable(class, ty, constant);
         self.ir[pointer].flags = Parser::variable_flags(qualifiers, precision);
         self.name_value(pointer, name);
-        self.annotate_variable(pointer, qualifiers);
+        if qualifiers.storage == Storage::None {
+            self.annotate_plain_variable(pointer, qualifiers)
+        } else {
+            self.annotate_variable(pointer, qualifiers)
+        }
         if let (Some(node), None) = (initializer, constant) {
             let value = self.value(node);
             self.ir.effect(Op::Store, &[pointer.into(), value.into()]);
@@ -277,12 +295,13 @@ impl Parser {
         }
     }
 
-    /// Handles a second declaration of a global: of a built-in, or of an array that now gets its size.
+    /// Handles a second declaration: of a built-in, or of an array that now gets its size.
     fn redeclare(&mut self, qualifiers: &Qualifiers, ty: Type, name: TokenId) -> bool {
-        if self.text(name).starts_with("gl_") && self.redeclare_builtin(qualifiers, ty, name) {
+        if self.names.is_global() && self.text(name).starts_with("gl_") && self.redeclare_builtin(qualifiers, ty, name)
+        {
             return true;
         }
-        let Binding::Variable(id) = self.binding(name) else { return false };
+        let Binding::Variable(id) = self.names.binding_here(self.token(name).symbol()) else { return false };
         let old = *self.variable(id);
         let (Some((old_element, old_length)), Some((element, length))) =
             (self.ir.types.as_array(self.ir[old.value].ty), self.ir.types.as_array(ty))

@@ -227,7 +227,8 @@ impl Preprocessor {
         }
         let given = self.expander.arguments.len() - first_argument;
         self.spend(start - first + given, name);
-        let fits = given == parameters || (parameters == 0 && given == 1 && start == first);
+        let given = if given == 1 && start == first { 0 } else { given };
+        let fits = given == parameters;
         if !fits {
             let plural = if parameters == 1 { "" } else { "s" };
             let message = format!("macro {} takes {parameters} argument{plural}, not {given}", self.describe(name));

@@ -35,7 +35,7 @@ pub const MAX_TOKEN_LENGTH: usize = 1024;
 /// The number of parameters of one macro.
 pub const MAX_MACRO_PARAMETERS: usize = 256;
 /// How many macros and arguments may be under expansion at once.
-pub const MAX_MACRO_NESTING: usize = 256;
+pub const MAX_MACRO_NESTING: usize = 200;
 /// How many tokens the macros of one file may produce, intermediate ones included.
 pub const MAX_EXPANDED_TOKENS: usize = 4_000_000;
 /// How deeply parentheses and operators may nest in a directive's expression.
