@@ -149,9 +149,7 @@ impl Options {
         let requests = [
             (self.debug_info != DebugInfo::None, "debug information"),
             (self.relaxed_errors, "relaxed error checking"),
-            (self.discard_is_terminate, "compiling `discard` to a termination"),
             (self.hlsl_offsets, "packing blocks by HLSL's rules"),
-            (self.relax_set_binding_limits, "relaxing the limits on sets and bindings"),
             (self.no_link, "compiling without linking"),
         ];
         requests.iter().find(|request| request.0).map(|request| request.1)

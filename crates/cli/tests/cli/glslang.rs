@@ -129,6 +129,14 @@ fn names_stay_unless_they_are_stripped() {
 }
 
 #[test]
+fn discard_can_be_a_termination() {
+    const TERMINATE_INVOCATION: u32 = 4416;
+    let folder = Folder::with(&[("a.frag", "#version 450\nvoid main() { discard; }")]);
+    folder.succeed("glslang --target-env vulkan1.3 --discard-is-terminate a.frag");
+    assert_eq!(folder.module("frag.spv").all(TERMINATE_INVOCATION).count(), 1);
+}
+
+#[test]
 fn other_jobs_are_refused_by_name_even_when_silent() {
     let folder = Folder::with(&[("a.comp", EMPTY)]);
     for option in

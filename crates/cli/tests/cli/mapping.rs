@@ -58,6 +58,7 @@ fn opengl_counts_elements() {
                 void main() { gl_Position = texture(a[0], b[1][0].xy) + texture(c, d.xy); }";
     let plain = module("a.vert", text, "glslang -G --amb --aml");
     assert_eq!((&*plain.numbers(BINDING), &*plain.numbers(LOCATION)), ("a=0 c=3", "a=0 b=3 c=5 d=6"));
+    assert_eq!(plain.numbers(SET), "a=0 b=0 c=0 d=0");
     let placed = module("a.vert", text, "glslang -G --amb --aml --uniform-base 10 -ub:1");
     assert_eq!(placed.numbers(LOCATION), "a=10 b=1 c=13 d=14");
 }
@@ -68,4 +69,11 @@ fn locations_skip_stated_ones() {
     let text = "#version 450\nin vec4 a;\nin mat3 b;\nin dvec4 c;\nin float d;\nlayout(location = 4) in vec4 e;\nout vec4 f;\n\
                 void main() { f = e; }";
     assert_eq!(module("a.vert", text, "glslang -V --aml").numbers(LOCATION), "a=0 b=1 c=5 d=7 e=4 f=0");
+}
+
+#[test]
+fn large_numbers_can_be_allowed() {
+    let text = "#version 450\nlayout(set = 1000, binding = 100000) buffer A { int x; } a;\nvoid main() {}";
+    let module = module("a.comp", text, "glslang -V --relax-set-binding-limits");
+    assert_eq!((&*module.numbers(SET), &*module.numbers(BINDING)), ("a=1000", "a=100000"));
 }

@@ -23,7 +23,14 @@ pub fn assign(parser: &mut Parser, options: &Options, stated: &[Stated]) {
     let counter = |resource: &Resource| (resource.set, resource.class.filter(|_| options.bindings_per_class));
     let mut unbound = Vec::new();
     for one in stated {
-        let Some(resource) = describe(parser, options, one) else { continue };
+        let Some(resource) = describe(parser, options, one) else {
+            // Once glslang maps anything, it puts OpenGL's plain uniforms and atomic counters in a set as well.
+            let maps = options.auto_map_bindings || options.auto_map_locations;
+            if maps && !options.target.is_vulkan() && one.variable.storage == Storage::Uniform && one.set.is_none() {
+                parser.ir.decorate(one.variable.value, Decoration::DescriptorSet, &[0]);
+            }
+            continue;
+        };
         if one.set.is_none() {
             parser.ir.decorate(one.variable.value, Decoration::DescriptorSet, &[resource.set]);
         }
