@@ -1,5 +1,6 @@
 //! Project chores: `cargo xtask TASK`.
 
+mod conformance;
 mod requirements;
 mod vocabulary;
 
@@ -9,7 +10,8 @@ use std::process::ExitCode;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const USAGE: &str = "usage: cargo xtask TASK
-  grammar DIR   regenerate the SPIR-V tables from the folder that holds Khronos's spirv.core.grammar.json";
+  conformance [FILTER]   run the tests that need spirv-val, glslang and a Vulkan device
+  grammar DIR            regenerate the SPIR-V tables from the folder that holds Khronos's spirv.core.grammar.json";
 
 /// The root of the checkout.
 fn root() -> PathBuf {
@@ -19,6 +21,8 @@ fn root() -> PathBuf {
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["conformance"] => conformance::run(None),
+        ["conformance", filter] => conformance::run(Some(filter)),
         ["grammar", folder] => {
             vocabulary::generate(Path::new(folder)).and_then(|()| requirements::generate(Path::new(folder)))
         }

@@ -1,0 +1,4 @@
+#ifndef GUARDED
+#define GUARDED
+int inner_line() { return __LINE__; }
+#endif
