@@ -214,6 +214,13 @@ impl Parser {
             NodeKind::Variable(id) => {
                 Some(self.variable_mut(id)).map(|variable| (&mut variable.implicit_length, variable.builtin))
             }
+            // The inner dimension of a per-view array.
+            NodeKind::Part(base, _) | NodeKind::Index(base, _)
+                if self.node(base).marks.contains(Marks::PER_VIEW)
+                    && self.ir.types.as_array(self.node(base).ty).is_some() =>
+            {
+                self.length_slot(base)
+            }
             NodeKind::Part(block, index) => {
                 let info = self.structs.member_mut(self.ir.types.as_struct(self.node(block).ty)?, index);
                 Some((&mut info.implicit_length, info.builtin))

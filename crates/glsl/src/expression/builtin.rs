@@ -148,7 +148,7 @@ impl Parser {
         }
     }
 
-    pub(super) fn builtin_call(&mut self, mut call: Call) -> NodeId {
+    pub fn builtin_call(&mut self, mut call: Call) -> NodeId {
         let (row, errors) = (call.row, self.errors);
         call.generic = self.ir.types.with_component(call.generic, call.scalar);
         call.result = self.instantiate(row.result, &call).unwrap_or(Type::VOID);

@@ -31,6 +31,9 @@ pub fn assign(parser: &mut Parser, options: &Options, stated: &[Stated]) {
             }
             continue;
         };
+        if !options.relax_set_binding_limits {
+            check_limits(parser, one);
+        }
         if one.set.is_none() {
             parser.ir.decorate(one.variable.value, Decoration::DescriptorSet, &[resource.set]);
         }
@@ -64,10 +67,22 @@ pub fn assign(parser: &mut Parser, options: &Options, stated: &[Stated]) {
     }
 }
 
+/// Numbers past these are most often slips, so they need an option.
+fn check_limits(parser: &mut Parser, stated: &Stated) {
+    for (name, number, most) in [("set", stated.set, 62), ("binding", stated.binding.map(|binding| binding.0), 65534)] {
+        if number.is_some_and(|number| number > most) {
+            let message = format!("this `{name}` is past the limit of {most}");
+            parser.error_with_hint(stated.variable.token, message, "`--relax-set-binding-limits` lifts the limit");
+        }
+    }
+}
+
 pub fn is_descriptor(module: &Module, variable: Value) -> bool {
     match module[variable].class() {
         Some(StorageClass::Uniform | StorageClass::StorageBuffer) => true,
-        Some(StorageClass::UniformConstant) => module.types.contents(module[variable].ty).opaque,
+        Some(StorageClass::UniformConstant | StorageClass::TileAttachmentQCOM) => {
+            module.types.contents(module[variable].ty).opaque
+        }
         _ => false,
     }
 }

@@ -51,7 +51,12 @@ fn assign_stage_io<'a>(parser: &mut Parser, options: &Options, stated: impl Iter
         let Variable { value, storage, marks, .. } = one.variable;
         let module = &parser.ir.module;
         let whole = module[value].ty;
-        let ty = module.types.part(whole, 0).filter(|_| parser.is_arrayed_io(storage, marks)).unwrap_or(whole);
+        let ty = module
+            .types
+            .as_array(whole)
+            .map(|array| array.0)
+            .filter(|_| parser.is_arrayed_io(storage, marks))
+            .unwrap_or(whole);
         let mut is_placed = one.location.is_some();
         for member in
             module.types.as_struct(module.types.without_arrays(ty)).map_or(&[][..], |id| module.types.members(id))

@@ -153,7 +153,8 @@ impl Parser {
         }
         let exact =
             contents.reference || !contents.scalars.and(ScalarSet::INTEGERS.or(ScalarSet::one(Scalar::F64))).is_empty();
-        let flat = marks.intersects(Marks::FLAT | Marks::EXPLICIT_INTERPOLATION | Marks::PER_VERTEX);
+        let flat =
+            marks.intersects(Marks::FLAT | Marks::EXPLICIT_INTERPOLATION | Marks::PER_VERTEX | Marks::PER_PRIMITIVE);
         if exact && !flat && stage == Stage::Fragment && storage == Storage::In {
             self.error_with_hint(name, "an integer or double input cannot be interpolated", "declare it `flat`");
         }
