@@ -1,5 +1,4 @@
 // The workgroup size cannot be used before it is declared, or declared in two ways (7.1.6, 4.4.1).
-// glslang: it takes the size to be 1 until it is declared
 #version 460
 shared float early[gl_WorkGroupSize.x]; // error: before the workgroup size is declared
 layout(local_size_x = 16) in;

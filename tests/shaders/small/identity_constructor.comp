@@ -1,6 +1,5 @@
 // A constructor of a value's own type converts nothing, also for types that are only stored (5.4.1).
 // args: --target-env vulkan1.2
-// glslang: it widens the value and writes a conversion between equal widths
 // lacks: Capability.Float16 Capability.Int16 Capability.Int8
 // storage 0: 1.5hf 2.5hf 0.0hf*2 -3s 0s 200ub 0ub 0us
 // expect 0: 1.5hf 2.5hf 1.5hf 2.5hf -3s -3s 200ub 200ub

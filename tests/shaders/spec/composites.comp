@@ -1,5 +1,5 @@
 // A constructor of specialization constants is a constant expression, for any type (4.3.3).
-// glslang: it takes only integer and Boolean scalars and vectors for such expressions
+// glslang: it refuses matrices, arrays and structs of them
 // constant 0: 4.0
 // constant 1: 7
 #version 460

@@ -1,5 +1,4 @@
 // A small specialization constant needs its type's capability, even if nothing computes with it.
-// glslang: it leaves the capability out
 // has: Capability.Int8
 // storage 0: 0b*4
 // expect 0: -100b 0b
