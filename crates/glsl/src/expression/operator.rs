@@ -4,7 +4,7 @@ use halfshade_ir::{Scalar, ScalarSet, Type, TypeKind};
 
 use super::{Node, NodeId, NodeKind};
 use crate::extension::Ext;
-use crate::parse::{Marks, Parser, Precision, TokenId};
+use crate::parse::{Marks, Parser, TokenId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unary {
@@ -276,7 +276,7 @@ impl Parser {
     /// `nonuniformEXT(operand)`.
     pub(super) fn non_uniform(&mut self, operand: NodeId, token: TokenId) -> NodeId {
         let inner = *self.node(operand);
-        if inner.ty == Type::ERROR || self.static_value(operand).is_some() {
+        if inner.ty == Type::ERROR {
             return operand;
         }
         // A descriptor stays in memory, since a function or an atomic may need its pointer.
@@ -284,11 +284,6 @@ impl Parser {
             return self.push_node(Node { marks: inner.marks | Marks::NON_UNIFORM, ..inner });
         }
         let node = self.derived(NodeKind::NonUniform(operand), inner.ty, token, &[operand]);
-        self.add_node(Node {
-            marks: Marks::NON_UNIFORM,
-            constant: false,
-            precision: inner.precision.max(Precision::None),
-            ..node
-        })
+        self.add_node(Node { marks: Marks::NON_UNIFORM, constant: false, ..node })
     }
 }

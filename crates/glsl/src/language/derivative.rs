@@ -21,7 +21,7 @@ const INTERPOLATE: FunctionRow = family(
         .or(&[OES_shader_multisample_interpolation, ARB_gpu_shader5, NV_gpu_shader5])
         .stages(Stages::FRAGMENT),
 )
-.over(ScalarSet::of(&[Scalar::F16, Scalar::F32]))
+.over(ScalarSet::FLOATS)
 .shapes(Shapes::SHORT)
 .precision(ResultPrecision::FirstArgument)
 .check(check_interpolant);
@@ -94,10 +94,11 @@ pub fn check_interpolant(parser: &mut Parser, call: &mut Call) {
 
 /// A swizzle is interpolated as the whole vector, and then applied.
 fn interpolate(parser: &mut Parser, call: &Call, values: &[Value]) -> Value {
-    if call.scalar == Scalar::F16 {
-        parser.ir.require_extension("SPV_AMD_gpu_shader_half_float");
-    }
     let argument = parser.argument(call.arguments, 0);
+    // An input of doubles is flat, so it is the same everywhere.
+    if call.scalar == Scalar::F64 {
+        return parser.late_value(argument);
+    }
     let flags = std::mem::take(&mut parser.ir.flags);
     let pointer = parser.place(argument).pointer;
     parser.ir.flags = flags;

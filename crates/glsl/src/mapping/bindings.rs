@@ -24,10 +24,15 @@ pub fn assign(parser: &mut Parser, options: &Options, stated: &[Stated]) {
     let mut unbound = Vec::new();
     for one in stated {
         let Some(resource) = describe(parser, options, one) else {
-            // Once glslang maps anything, it puts OpenGL's plain uniforms and atomic counters in a set as well.
+            // Once glslang maps anything, it puts OpenGL's plain uniforms and atomic counters in a set as well,
+            // and gives a struct a binding.
             let maps = options.auto_map_bindings || options.auto_map_locations;
             if maps && !options.target.is_vulkan() && one.variable.storage == Storage::Uniform && one.set.is_none() {
                 parser.ir.decorate(one.variable.value, Decoration::DescriptorSet, &[0]);
+                if parser.ir.types.as_struct(parser.ir.types.without_arrays(parser.ir[one.variable.value].ty)).is_some()
+                {
+                    parser.ir.decorate(one.variable.value, Decoration::Binding, &[0]);
+                }
             }
             continue;
         };

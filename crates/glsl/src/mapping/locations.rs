@@ -57,12 +57,13 @@ fn assign_stage_io<'a>(parser: &mut Parser, options: &Options, stated: impl Iter
             .map(|array| array.0)
             .filter(|_| parser.is_arrayed_io(storage, marks))
             .unwrap_or(whole);
-        let mut is_placed = one.location.is_some();
+        let (mut is_placed, mut is_builtin) = (one.location.is_some(), false);
         for member in
             module.types.as_struct(module.types.without_arrays(ty)).map_or(&[][..], |id| module.types.members(id))
         {
             for annotation in module.types.annotations(member) {
-                is_placed |= matches!(annotation.decoration, Decoration::Location | Decoration::BuiltIn);
+                is_placed |= annotation.decoration == Decoration::Location;
+                is_builtin |= annotation.decoration == Decoration::BuiltIn;
                 if annotation.decoration == Decoration::Location {
                     let location = module.literal_word(module.list(annotation.operands)[0]).unwrap_or(0);
                     taken.take(location.into(), location_count(module, member.ty));
@@ -71,13 +72,18 @@ fn assign_stage_io<'a>(parser: &mut Parser, options: &Options, stated: impl Iter
         }
         match one.location {
             Some(location) => taken.take(location.into(), location_count(module, ty)),
-            None if is_placed => {}
-            None => unplaced.push((one, location_count(module, ty))),
+            None if is_builtin || (is_placed && (options.target.is_vulkan() || !options.auto_map_locations)) => {}
+            None => unplaced.push((one, location_count(module, ty), is_placed)),
         }
     }
     let mut next = 0;
-    for (one, count) in unplaced {
-        let location = taken.take_free(next, count);
+    for (one, count, is_placed) in unplaced {
+        let mut location = if is_placed { next } else { taken.take_free(next, count) };
+        // Vulkan forbids an overlap. For OpenGL, host programs have come to use glslang's numbers, which simply count up.
+        if location != next && !options.target.is_vulkan() {
+            parser.warning(one.variable.token, format!("the automatic location {next} overlaps a stated one"));
+            location = next;
+        }
         next = location.saturating_add(count);
         place(parser, options, one, location);
     }
