@@ -17,6 +17,14 @@ pub struct Builder {
     pub storage_only: ScalarSet,
 }
 
+impl ScalarSet {
+    /// The types of OCP's microscaling formats, which a device converts from but not to.
+    pub const MICROSCALING: ScalarSet = {
+        use crate::Scalar::*;
+        ScalarSet::of(&[E2M1, E2M3, E3M2, UE8M0, MXInt8])
+    };
+}
+
 impl Deref for Builder {
     type Target = Module;
 
@@ -98,6 +106,14 @@ impl Builder {
         self.op(op, ty, &[left.into(), right.into()])
     }
 
+    /// The vector type of any length. Those of two, three and four components are the usual ones.
+    pub fn vector(&mut self, component: crate::Scalar, length: Value) -> Type {
+        match self.module.bits(length) {
+            Some(size @ 2..=4) => Type::vector(component, size as u32),
+            _ => self.module.types.intern(crate::TypeKind::LongVector { component, length, cooperative: false }),
+        }
+    }
+
     /// Part `index` of a composite value.
     pub fn extract(&mut self, composite: Value, index: u32) -> Value {
         let ty = self.module.types.part(self.module[composite].ty, index).unwrap_or(Type::ERROR);
@@ -152,6 +168,11 @@ impl Builder {
                 return self.binary(if is_float { Op::FUnordNotEqual } else { Op::INotEqual }, ty, value, zero);
             }
             (true, true) => Op::FConvert,
+            // Vulkan converts the microscaling types to floating-point types only.
+            (true, false) if ScalarSet::MICROSCALING.has(from) => {
+                let wide = self.convert(value, Scalar::F32);
+                return self.convert(wide, to);
+            }
             (true, false) if to.is_signed() => Op::ConvertFToS,
             (true, false) => Op::ConvertFToU,
             (false, true) if from.is_signed() => Op::ConvertSToF,

@@ -20,6 +20,9 @@ const QUEUE_FAMILY: u64 = 5;
 /// `OutputMemory`, `MakeAvailable`, `MakeVisible` and `Volatile`.
 const VULKAN_SEMANTICS: u64 = 0xf000;
 
+/// The blocked and interleaved layouts of cooperative matrices.
+const ARM_LAYOUTS: [i128; 2] = [4202, 4203];
+
 fn literal(operand: &Operand) -> Option<u32> {
     if let OperandKind::Literal(word) = operand.kind() { Some(word) } else { None }
 }
@@ -29,13 +32,31 @@ impl Context<'_> {
         self.module.entry_points.first().map_or(ExecutionModel::GLCompute, |entry| entry.model)
     }
 
-    /// 8- and 16-bit values need their arithmetic capability for anything but a copy or a change of width.
+    /// What an operation needs because of the types that it computes with.
     #[inline(always)]
     pub fn demand_arithmetic(&mut self, value: Value) {
         if !self.b.needs.limited.is_empty() {
             self.demand_limited(value);
         }
+        let instruction = &self.module[value];
+        if (Op::ConvertFToU..=Op::FConvert).contains(&instruction.op) && !instruction.ty.is_numeric() {
+            self.demand_change_of_use(value);
+        }
     }
+
+    /// Any conversion of a cooperative matrix may also change its use.
+    fn demand_change_of_use(&mut self, value: Value) {
+        let module = self.module;
+        let usage = |value: Value| match module.types.kind(module[value].ty) {
+            TypeKind::CooperativeMatrix(matrix) => matrix.usage,
+            _ => None,
+        };
+        if module.operands(value).first().and_then(|source| source.as_value()).and_then(usage) != usage(value) {
+            self.b.needs.op(Op::CooperativeMatrixConvertUseEXT);
+        }
+    }
+
+    /// 8- and 16-bit values need their arithmetic capability for anything but a copy or a change of width.
 
     fn demand_limited(&mut self, value: Value) {
         let (module, limited) = (self.module, self.b.needs.limited);
@@ -232,6 +253,13 @@ impl Context<'_> {
                 _ if op == Op::FDot2MixAcc32VALVE => Capability::DotProductFloat16AccFloat32VALVE,
                 _ => Capability::DotProductFloat16AccFloat16VALVE,
             }),
+            Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR => {
+                let layout = operands.get(if op == Op::CooperativeMatrixLoadKHR { 1 } else { 2 });
+                let layout = layout.and_then(|layout| module.default_integer(layout.as_value()?));
+                if layout.is_some_and(|layout| ARM_LAYOUTS.contains(&layout)) {
+                    self.b.needs.require(Capability::CooperativeMatrixLayoutsARM);
+                }
+            }
             Op::CooperativeMatrixLoadTensorNV | Op::CooperativeMatrixStoreTensorNV => {
                 let mask = operands.iter().rev().find_map(literal).unwrap_or(0);
                 self.b.needs.mask(&grammar::TENSOR_ADDRESSING, mask, "tensor addressing operand");

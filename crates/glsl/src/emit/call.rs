@@ -77,8 +77,8 @@ impl Parser {
         result
     }
 
-    pub(super) fn builtin_value(&mut self, node: &Node, call: Call) -> Value {
-        let first_place = self.place_stack.len();
+    pub(super) fn builtin_value(&mut self, node: &Node, mut call: Call) -> Value {
+        let (first_place, mut target) = (self.place_stack.len(), None);
         let mut values = self.spare_values.pop().unwrap_or_default();
         for index in 0..call.arguments.len as usize {
             let (argument, parameter) = (self.argument(call.arguments, index), call.row.parameter(index));
@@ -92,11 +92,19 @@ impl Parser {
                     let ty = self.instantiate(parameter.pattern, &call).unwrap_or(self.node(argument).ty);
                     values.push(self.pass_out(argument, ty, parameter.mode == Mode::InOut));
                 }
+                Mode::Result | Mode::Updated => {
+                    let place = self.place(argument);
+                    values.push(if parameter.mode == Mode::Updated { self.load(&place) } else { place.pointer });
+                    (target, call.result) = (Some(place), self.node(argument).ty);
+                }
                 Mode::Pointer => values.push(self.pointer(argument)),
                 Mode::Unevaluated => values.push(self.ir.bool(false)),
             }
         }
         let result = self.flagged(node, |parser| parser.follow_recipe(call.row.recipe, &call, &values));
+        if let Some(place) = target {
+            self.store(&place, result);
+        }
         values.clear();
         self.spare_values.push(values);
         self.copy_back(first_place);
@@ -128,6 +136,7 @@ impl Parser {
                 Slot::From(first) => self.operand_stack.extend((first.into()..values.len()).map(operand)),
                 Slot::Constant(word) => self.operand_stack.push(self.ir.u32(word).into()),
                 Slot::Literal(word) => self.operand_stack.push(Operand::literal(word)),
+                Slot::With(push) => push(self, call, values),
                 Slot::DeviceScope => {
                     let scope = self.device_scope();
                     self.operand_stack.push(scope.into());

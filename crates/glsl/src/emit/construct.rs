@@ -30,6 +30,13 @@ impl Parser {
             (_, Some(_)) if self.ir.types.component(source).is_none() && is_u64(ty) => return self.address(first),
             (_, Some(_)) if self.ir.types.component(source).is_none() => Op::Bitcast,
             (_, Some(scalar)) if is_alone && self.same_shape(source, ty) => return self.ir.convert(first, scalar),
+            (TypeKind::LongVector { length, .. }, Some(scalar)) if is_alone && self.are_twin_vectors(source, ty) => {
+                // SPIR-V has one type for both, unless the long vector's length is a literal above 1.
+                let op =
+                    if self.ir.bits(length).is_some_and(|length| length > 1) { Op::Bitcast } else { Op::CopyObject };
+                let converted = self.ir.convert(first, scalar);
+                return self.ir.unary(op, ty, converted);
+            }
             (_, Some(scalar)) if is_alone && (source.is_scalar() || (source.is_matrix() && ty.is_matrix())) => {
                 let first = self.ir.convert(first, scalar);
                 return if ty.is_matrix() { self.matrix_from_one(ty, first) } else { self.ir.splat(ty, first) };

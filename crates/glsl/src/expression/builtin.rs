@@ -59,6 +59,10 @@ impl Parser {
             Pattern::Vector(size) => Type::vector(call.scalar, size.into()),
             Pattern::Like(scalar) => self.ir.types.with_component(call.generic, scalar),
             Pattern::Signed => self.ir.types.with_component(call.generic, Scalar::integer(call.scalar.bits(), true)),
+            Pattern::Long(scalar, length) => {
+                let length = self.ir.u32(length);
+                self.ir.vector(scalar, length)
+            }
             Pattern::Array(element, length) => {
                 let length = self.ir.u32(length);
                 self.ir.array(element, Some(length))
@@ -75,8 +79,8 @@ impl Parser {
             (call.row.parameter(index), self.argument_type(call.arguments, index));
         match (self.instantiate(pattern, call), mode) {
             (Some(wanted), _) if wanted == given => Some(Fit::Exact),
-            (Some(_), Mode::Pointer | Mode::InOut) => None,
-            (Some(wanted), Mode::Out) => self.fit(wanted, given),
+            (Some(_), Mode::Pointer | Mode::InOut | Mode::Updated) => None,
+            (Some(wanted), Mode::Out | Mode::Result) => self.fit(wanted, given),
             (Some(wanted), _) => self.fit(given, wanted),
             (None, _) => match pattern {
                 Pattern::Where(test, _) => test(&self.ir, given).then_some(Fit::Exact),
@@ -122,7 +126,7 @@ impl Parser {
             return;
         }
         match mode {
-            Mode::Out | Mode::InOut => {
+            Mode::Out | Mode::InOut | Mode::Result | Mode::Updated => {
                 self.check_writable(argument, node.token);
                 return;
             }
@@ -158,7 +162,7 @@ impl Parser {
         if let Some(check) = row.check.filter(|_| self.errors == errors) {
             check(self, &mut call);
         }
-        if self.errors > errors || self.any_poison(call.arguments) {
+        if self.errors > errors || call.result == Type::ERROR || self.any_poison(call.arguments) {
             return self.poison(call.token);
         }
         let arguments = &self.arguments[call.arguments.range()];
@@ -184,6 +188,7 @@ impl Parser {
             Pattern::Vector(size) => format!("{size}-vector"),
             Pattern::Like(scalar) => format!("T of {}", self.spell(Type::of(scalar))),
             Pattern::Signed => "T of int".to_owned(),
+            Pattern::Long(scalar, length) => format!("vector<{}, {length}>", self.spell(Type::of(scalar))),
             Pattern::Array(element, length) => format!("{}[{length}]", self.spell(element)),
             Pattern::Opaque(op) => format!("{op:?}").trim_start_matches("Type").to_owned(),
             Pattern::Where(_, description) => description.to_owned(),

@@ -1,10 +1,11 @@
 //! Which arguments each constructor takes (GLSL 4.60 §5.4).
 
 use halfshade_ir::spv::Op;
-use halfshade_ir::{Image, Instruction, List, Scalar, Type, TypeKind};
+use halfshade_ir::{Image, Instruction, List, Scalar, ScalarSet, Type, TypeKind};
 
 use super::{Node, NodeId, NodeKind};
 use crate::extension::Ext;
+use crate::language::ml::cooperative_matrix;
 use crate::parse::{Parser, TokenId};
 use crate::table::gate::Gate;
 
@@ -34,7 +35,8 @@ impl Parser {
             TypeKind::Array { .. } | TypeKind::Struct(_) => self.check_parts(&mut ty, arguments, token),
             TypeKind::SampledImage(image) => self.check_combined_sampler(image, arguments, token),
             TypeKind::CooperativeMatrix(_) if arguments.len == 1 => {
-                crate::language::ml::cooperative_matrix::check_constructor(self, ty, source, token)
+                cooperative_matrix::constructor_fault(self, ty, source)
+                    .map_or(Ok(()), |fault| Err(Some(fault.to_owned())))
             }
             TypeKind::Reference(_) if arguments.len == 1 && self.is_address(source) => Ok(()),
             TypeKind::Reference(_) if arguments.len == 1 => self.check_address(source, token),
@@ -45,7 +47,7 @@ impl Parser {
             }
             _ => Err(Some("cannot be constructed from these arguments".to_owned())),
         };
-        if let Err(fault) = outcome {
+        if let Err(fault) = outcome.and_then(|()| self.check_conversions(ty, arguments)) {
             return match fault {
                 Some(fault) => self.fail(token, format!("a `{}` {fault}", self.spell(ty))),
                 None => self.poison(token),
@@ -53,6 +55,27 @@ impl Parser {
         }
         let node = self.derived(NodeKind::Construct(arguments), ty, token, &self.arguments[arguments.range()]);
         self.add_node(Node { cheap: node.cheap && arguments.len == 1 && ty.is_numeric(), ..node })
+    }
+
+    /// The types without arithmetic convert to and from fewer types than the others.
+    fn check_conversions(&self, ty: Type, arguments: List) -> Result<(), Fault> {
+        let Some(to) = self.ir.types.component(ty) else { return Ok(()) };
+        if to != Scalar::Bool && !ScalarSet::ENCODED.has(to) {
+            return Ok(());
+        }
+        for &argument in &self.arguments[arguments.range()] {
+            let source = self.node(argument).ty;
+            let Some(from) = self.ir.types.component(source).filter(|&from| from != to) else { continue };
+            if from == Scalar::Bool || (to == Scalar::Bool && ScalarSet::ENCODED.has(from)) {
+                return Err(Some(format!("cannot be made of a `{}`: go by way of `float`", self.spell(source))));
+            }
+            let is_folded = self.static_value(argument).is_some_and(|value| self.ir[value].is_constant())
+                && !self.ir.types.contents(source).cooperative;
+            if ScalarSet::MICROSCALING.has(to) && !is_folded {
+                return Err(Some("can be converted only from a constant: at run time, make it of its bits".to_owned()));
+            }
+        }
+        Ok(())
     }
 
     fn is_address(&self, ty: Type) -> bool {
@@ -79,18 +102,27 @@ impl Parser {
         }
     }
 
-    /// How many components a scalar, vector or matrix has, if that is known now.
+    /// How many components a scalar, vector or matrix has when nothing is specialized.
     pub fn component_count(&self, ty: Type) -> Option<u32> {
         match self.ir.types.kind(ty) {
             TypeKind::Numeric => Some(ty.rows() * ty.columns()),
-            TypeKind::LongVector { length, .. } => self.ir.bits(length).map(|length| length as u32),
+            TypeKind::LongVector { length, .. } => self.ir.default_integer(length).map(|length| length.max(1) as u32),
             _ => None,
         }
     }
 
+    /// Whether both types are long or cooperative vectors, of one length.
+    pub fn are_twin_vectors(&self, a: Type, b: Type) -> bool {
+        matches!((self.ir.types.kind(a), self.ir.types.kind(b)), (TypeKind::LongVector { length: a, .. }, TypeKind::LongVector { length: b, .. }) if a == b)
+    }
+
     fn check_components(&mut self, ty: Type, arguments: List, token: TokenId) -> Result<(), Fault> {
         let first = self.argument_type(arguments, 0);
-        if arguments.len == 1 && (self.same_shape(first, ty) || (first.is_scalar() && !ty.is_vector())) {
+        if arguments.len == 1
+            && (self.same_shape(first, ty)
+                || self.are_twin_vectors(first, ty)
+                || (first.is_scalar() && !ty.is_vector()))
+        {
             return Ok(());
         }
         if (ty.is_vector() && (first.is_scalar() || arguments.len > 1))

@@ -46,11 +46,14 @@ impl Parser {
         }
         let fit = match (from, to) {
             (Scalar::Bool, _) | (_, Scalar::Bool) => return None,
-            (Scalar::E4M3 | Scalar::E5M2, Scalar::BF16) => return Some(Fit::Widening),
-            _ if ScalarSet::ENCODED.has(to) => return None,
+            (Scalar::UE8M0, _) => return None,
+            _ if ScalarSet::MICROSCALING.has(to) => return None,
             _ if ScalarSet::ENCODED.has(from) => {
-                return (to.is_float() && to.bits() > from.bits()).then_some(Fit::Widening);
+                // `float` is the best home, since every built-in function takes it.
+                let fit = if to == Scalar::F32 { Fit::Promotion } else { Fit::Widening };
+                return (to.is_float() && to.bits() > from.bits()).then_some(fit);
             }
+            _ if ScalarSet::ENCODED.has(to) => return None,
             (Scalar::F16, Scalar::F32) | (Scalar::F32, Scalar::F64) => Fit::Promotion,
             (Scalar::F16, Scalar::F64) => Fit::Widening,
             _ if from.is_float() || to.bits() < from.bits() => return None,

@@ -1,9 +1,10 @@
 //! The grammar of expressions (GLSL 4.60 §5.1).
 
-use halfshade_ir::{List, Type};
+use halfshade_ir::{List, Type, TypeKind};
 
 use super::{Binary, NodeId, NodeKind, Unary};
-use crate::parse::{Binding, Marks, Parse, Parser, TokenId, Word};
+use crate::extension::Ext;
+use crate::parse::{Binding, Marks, Parse, Parser, SyntaxError, TokenId, Word};
 use crate::table::keyword::Keyword;
 use crate::table::variable::Origin;
 use crate::token::Kind;
@@ -194,6 +195,11 @@ impl Parser {
             }
             Kind::LeftParen => {
                 self.advance();
+                if self.dialect.has(Ext::NV_explicit_typecast)
+                    && let Some(node) = self.typecast()?
+                {
+                    return Ok(node);
+                }
                 let node = self.expression()?;
                 self.expect(Kind::RightParen).map(|_| node)
             }
@@ -204,6 +210,29 @@ impl Parser {
             }
             _ => Err(self.expected("an expression")),
         }
+    }
+
+    /// GL_NV_explicit_typecast's `(type) operand` from after the `(`, if that is what follows.
+    fn typecast(&mut self) -> Parse<Option<NodeId>> {
+        let token = self.position;
+        if self.peek() != Kind::Identifier || !self.is_type(token) {
+            return Ok(None);
+        }
+        let ty = self.type_specifier()?;
+        if !self.eat(Kind::RightParen) {
+            // It starts a constructor. A faulty type is not read again, so that it is reported once.
+            self.position = token;
+            return if ty == Type::ERROR { Err(SyntaxError) } else { Ok(None) };
+        }
+        let operand = self.nested(Parser::unary_expression)?;
+        if matches!(self.ir.types.kind(ty), TypeKind::Array { .. } | TypeKind::Struct(_)) {
+            return Ok(Some(
+                self.fail(token, format!("nothing can be cast to a `{}`: use its constructor", self.spell(ty))),
+            ));
+        }
+        self.node_stack.push(operand);
+        let arguments = self.take_arguments(self.node_stack.len() - 1);
+        Ok(Some(self.construct(ty, arguments, token)))
     }
 
     fn named_expression(&mut self) -> Parse<NodeId> {

@@ -129,7 +129,9 @@ impl Parser {
         if matches!(operator, Binary::Equal | Binary::NotEqual) && left == right && !left.is_numeric() {
             return self.is_comparable(left).then_some((None, None, Type::BOOL));
         }
-        let (Some(a), Some(b)) = (self.operand_scalar(left), self.operand_scalar(right)) else {
+        let [Some(a), Some(b)] =
+            [left, right].map(|ty| self.ir.types.component(ty).filter(|&scalar| !self.ir.storage_only.has(scalar)))
+        else {
             return self.reference_typing(operator, left, right);
         };
         if matches!(operator, Binary::ShiftLeft | Binary::ShiftRight) {
@@ -137,9 +139,14 @@ impl Parser {
             return (fits && !matches!(self.ir.types.kind(left), TypeKind::CooperativeMatrix(_)))
                 .then_some((None, None, left));
         }
-        let scalar = self.common_scalar(a, b)?;
-        let is_converted = |ty: Type, own: Scalar| own != scalar && self.ir.types.contents(ty).cooperative;
-        if is_converted(left, a) || is_converted(right, b) {
+        let scalar = self.common_scalar(a, b).filter(|&scalar| !ScalarSet::ENCODED.has(scalar))?;
+        // Cooperative types are never converted, and neither is the scalar that multiplies a cooperative matrix.
+        let forbids_conversion = |ty: Type, own: Scalar| match self.ir.types.kind(ty) {
+            TypeKind::CooperativeMatrix(_) => true,
+            TypeKind::LongVector { cooperative, .. } => cooperative && own != scalar,
+            _ => false,
+        };
+        if a != b && (forbids_conversion(left, a) || forbids_conversion(right, b)) {
             return None;
         }
         let result = match operator {
@@ -248,7 +255,8 @@ impl Parser {
             ty == Type::VOID && matches!(parser.node(id).kind, NodeKind::Value(_) | NodeKind::Function(_))
         };
         if self.fit(b, ty).is_none()
-            || contents.opaque
+            || self.holds_descriptors(ty)
+            || self.is_stateful(ty)
             || contents.runtime_array
             || is_string(self, accepted)
             || is_string(self, rejected)

@@ -19,7 +19,7 @@ const SIZED: FunctionRow = family(&Gate::since(400, 310));
 const DOUBLE: FunctionRow = family(&Gate::since(400, NEVER).or(&[ARB_gpu_shader_fp64]));
 const CAST: Recipe = op(Op::Bitcast);
 
-const fn cast(family: FunctionRow, name: &'static str, from: Scalar, to: Scalar) -> FunctionRow {
+pub const fn cast(family: FunctionRow, name: &'static str, from: Scalar, to: Scalar) -> FunctionRow {
     family.only(from).row(name, like(to), &[T], CAST)
 }
 

@@ -40,6 +40,8 @@ pub enum Pattern {
     Like(Scalar),
     /// `T`'s shape with signed integers as wide as `S`.
     Signed,
+    /// A vector of any number of components.
+    Long(Scalar, u32),
     /// An array of this many elements.
     Array(Type, u32),
     /// The opaque type that this SPIR-V instruction declares without operands.
@@ -64,6 +66,10 @@ pub enum Mode {
     /// Passed as a pointer to a temporary, which is copied to the argument afterwards.
     Out,
     InOut,
+    /// An `out` argument that takes the value of the recipe, which sees its type as the call's result.
+    Result,
+    /// A [`Mode::Result`] whose old value the recipe gets.
+    Updated,
     /// Passed as a pointer to the argument itself.
     Pointer,
     /// Not evaluated: the row's own code looks at the argument's node.
@@ -107,6 +113,8 @@ pub const S: Parameter = Parameter::of(Pattern::Vector(1));
 pub const SPLAT: Parameter = S.mode(Mode::Splat);
 pub const REST: Parameter = Parameter::of(Pattern::Rest);
 pub const ANY: Parameter = such_that(|_, _| true, "any");
+pub const INTEGER: Parameter =
+    such_that(|_, ty| ty.is_scalar() && ty.scalar().is_some_and(Scalar::is_integer), "integer");
 pub const VOID: Parameter = fixed(Type::VOID);
 pub const BOOL: Parameter = fixed(Type::BOOL);
 pub const INT: Parameter = fixed(Type::I32);
@@ -124,6 +132,8 @@ pub enum Slot {
     Literal(u32),
     /// The scope of the whole device: `QueueFamily` under the Vulkan memory model, and `Device` otherwise.
     DeviceScope,
+    /// Whatever the function pushes on the operand stack.
+    With(fn(&mut Parser, &Call, &[Value])),
 }
 
 /// The operation for floating-point, signed, unsigned and Boolean `S`.

@@ -1,7 +1,7 @@
 //! The names of the built-in types, which follow rules: `f16vec4`, `dmat2x3`, `usampler2DArray`.
 
-use halfshade_ir::spv::{Dim, ImageFormat};
-use halfshade_ir::{Image, Module, Scalar, Type, TypeKind};
+use halfshade_ir::spv::{Dim, ImageFormat, Op};
+use halfshade_ir::{Image, Module, OperandKind, Scalar, Type, TypeKind};
 
 use super::gate::{Gate, NEVER, Stages};
 use crate::extension::Ext::*;
@@ -180,7 +180,11 @@ fn spell_image(image: Image, class: &str) -> String {
 
 /// A type as a shader would write it.
 pub fn spell(module: &Module, ty: Type) -> String {
-    let count = |value| module.integer(value).map_or("(specialized)".to_owned(), |count| count.to_string());
+    let count = |value| match module.bits(value) {
+        Some(bits) if module[value].ty == Type::BOOL => (bits != 0).to_string(),
+        Some(bits) => bits.to_string(),
+        None => "(specialized)".to_owned(),
+    };
     let (name, prefix) = module.types.component(ty).map_or(("", ""), scalar_row);
     match module.types.kind(ty) {
         TypeKind::Void => "void".to_owned(),
@@ -208,13 +212,23 @@ pub fn spell(module: &Module, ty: Type) -> String {
         TypeKind::Sampler { comparison } => if comparison { "samplerShadow" } else { "sampler" }.to_owned(),
         TypeKind::AtomicCounter => "atomic_uint".to_owned(),
         TypeKind::CooperativeMatrix(matrix) => {
-            let usage = matrix.usage.map(|usage| format!(", {}", count(usage))).unwrap_or_default();
-            format!(
-                "coopmat<{name}, {}, {}, {}{usage}>",
-                count(matrix.scope),
-                count(matrix.rows),
-                count(matrix.columns)
-            )
+            let shape = [matrix.scope, matrix.rows, matrix.columns].map(count).join(", ");
+            match matrix.usage {
+                Some(usage) => format!("coopmat<{name}, {shape}, {}>", count(usage)),
+                None => format!(
+                    "{}coopmatNV<{}, {shape}>",
+                    if matrix.component.is_float() { "f" } else { &prefix[..1] },
+                    matrix.component.bits()
+                ),
+            }
+        }
+        TypeKind::Opaque { op: op @ (Op::TypeTensorARM | Op::TypeTensorLayoutNV | Op::TypeTensorViewNV), operands } => {
+            let arguments = module.types.operands(operands).iter().map(|operand| match operand.kind() {
+                OperandKind::Type(ty) => spell(module, ty),
+                OperandKind::Value(value) | OperandKind::Inline(value) => count(value),
+                OperandKind::Literal(word) => word.to_string(),
+            });
+            format!("{}<{}>", format!("{op:?}").replace("TypeT", "t"), arguments.collect::<Vec<_>>().join(", "))
         }
         TypeKind::LongVector { length, cooperative, .. } => {
             format!("{}<{name}, {}>", if cooperative { "coopvecNV" } else { "vector" }, count(length))
