@@ -1,4 +1,4 @@
-//! Barriers, with the scopes and semantics of GL_KHR_memory_scope_semantics, and the geometry shader's functions
+//! Barriers, with the scopes and semantics of GL_KHR_memory_scope_semantics, split barriers, and the geometry shader's functions
 //! (GLSL 4.60 §8.13, §8.16 and §8.17).
 
 use halfshade_ir::spv::Op;
@@ -43,6 +43,13 @@ const fn fence(name: &'static str, operands: &'static [Slot]) -> FunctionRow {
     FENCE.named(name, op(Op::MemoryBarrier)).operands(operands)
 }
 
+const SPLIT: Gate = Gate::extension(&[EXT_split_barrier]);
+
+/// One half of `barrier()`.
+const fn split(name: &'static str, half: Op) -> FunctionRow {
+    family(&const { SPLIT.stages(Stages::WORKGROUP) }).row(name, VOID, &[], op(half))
+}
+
 const fn scoped(name: &'static str, value: u32) -> VariableRow {
     constant(name, Type::I32, value as i64, SCOPED)
 }
@@ -83,6 +90,18 @@ pub const TABLE: Table = Table {
             .gate(&MEMORY.stages(Stages::WORKGROUP)),
         scoped_barrier("controlBarrier", &[SCOPE, SCOPE, SCOPE, SCOPE], Op::ControlBarrier),
         scoped_barrier("memoryBarrier", &[SCOPE, SCOPE, SCOPE], Op::MemoryBarrier),
+        split("controlBarrierArrive", Op::ControlBarrierArriveEXT).operands(&[
+            Slot::Constant(WORKGROUP),
+            Slot::Constant(WORKGROUP),
+            Slot::Constant(SHARED_MEMORY | RELEASE),
+        ]),
+        split("controlBarrierWait", Op::ControlBarrierWaitEXT).operands(&[
+            Slot::Constant(WORKGROUP),
+            Slot::Constant(WORKGROUP),
+            Slot::Constant(SHARED_MEMORY | ACQUIRE),
+        ]),
+        scoped_barrier("controlBarrierArrive", &[SCOPE, SCOPE, SCOPE, SCOPE], Op::ControlBarrierArriveEXT).gate(&SPLIT),
+        scoped_barrier("controlBarrierWait", &[SCOPE, SCOPE, SCOPE, SCOPE], Op::ControlBarrierWaitEXT).gate(&SPLIT),
         GEOMETRY.row("EmitVertex", VOID, &[], op(Op::EmitVertex)),
         GEOMETRY.row("EndPrimitive", VOID, &[], op(Op::EndPrimitive)),
         STREAMS.row("EmitStreamVertex", VOID, &[INT.mode(Mode::Constant)], op(Op::EmitStreamVertex)),
@@ -103,9 +122,16 @@ pub const fn scoped_barrier(name: &'static str, parameters: &'static [Parameter]
     )
 }
 
+impl Parser {
+    /// Whether the next statement is in `main`, outside control flow and before any `return`.
+    pub fn is_always_reached(&self) -> bool {
+        self.functions.is_in_entry_point() && self.flow.branches == 0 && !self.flow.has_returned
+    }
+}
+
 fn check_barrier(parser: &mut Parser, call: &mut Call) {
     if parser.dialect.stage == Stage::TessControl {
-        let is_plain = parser.functions.is_in_entry_point() && parser.flow.branches == 0 && !parser.flow.has_returned;
+        let is_plain = parser.is_always_reached();
         parser.ensure(is_plain, call.token, "in a tessellation control shader, `barrier()` must be in `main`, outside control flow and before any `return`");
     }
 }

@@ -1,8 +1,9 @@
 //! Derivatives and interpolation (GLSL 4.60 §8.14).
 
 use halfshade_ir::spv::{Op, Std450, StorageClass};
-use halfshade_ir::{Scalar, ScalarSet, Stage, Value};
+use halfshade_ir::{Operand, Scalar, ScalarSet, Value};
 
+use super::graphics::quads::require_derivatives;
 use crate::expression::NodeKind;
 use crate::extension::Ext::*;
 use crate::parse::Parser;
@@ -57,20 +58,6 @@ pub const TABLE: Table = Table {
     ..Table::EMPTY
 };
 
-const COMPUTE_DERIVATIVES: Gate =
-    Gate::extension(&[KHR_compute_shader_derivatives, NV_compute_shader_derivatives]).stages(Stages::WORKGROUP);
-
-/// Whether the invocations run in quads, so that derivatives and implicit levels of detail exist.
-pub fn has_derivatives(parser: &Parser) -> bool {
-    parser.dialect.stage == Stage::Fragment || COMPUTE_DERIVATIVES.is_open(&parser.dialect)
-}
-
-pub fn require_derivatives(parser: &mut Parser, token: crate::parse::TokenId) {
-    if parser.dialect.stage != Stage::Fragment {
-        parser.require(&COMPUTE_DERIVATIVES, token, &format!("this use of `{}`", parser.text(token)));
-    }
-}
-
 /// SPIR-V has derivatives of 32-bit values only.
 fn in_32_bits(parser: &mut Parser, call: &Call, values: &[Value]) -> Value {
     let wide = parser.ir.convert(values[0], Scalar::F32);
@@ -92,8 +79,12 @@ pub fn check_interpolant(parser: &mut Parser, call: &mut Call) {
     }
 }
 
-/// A swizzle is interpolated as the whole vector, and then applied.
 fn interpolate(parser: &mut Parser, call: &Call, values: &[Value]) -> Value {
+    interpolate_with(parser, call, Op(call.row.data as u16), &[], values)
+}
+
+/// A swizzle is interpolated as the whole vector, and then applied. `head` comes before the operands.
+pub fn interpolate_with(parser: &mut Parser, call: &Call, op: Op, head: &[Operand], values: &[Value]) -> Value {
     let argument = parser.argument(call.arguments, 0);
     // An input of doubles is flat, so it is the same everywhere.
     if call.scalar == Scalar::F64 {
@@ -102,8 +93,10 @@ fn interpolate(parser: &mut Parser, call: &Call, values: &[Value]) -> Value {
     let flags = std::mem::take(&mut parser.ir.flags);
     let pointer = parser.place(argument).pointer;
     parser.ir.flags = flags;
-    let operands = [pointer.into(), values[values.len() - 1].into()];
-    let whole = parser.ir.emit(Op(call.row.data as u16), parser.ir.module[pointer].ty, &operands[..values.len()]);
+    let start = parser.operand_stack.len();
+    parser.operand_stack.extend(head);
+    parser.operand_stack.extend([pointer].iter().chain(&values[1..]).map(|&value| Operand::from(value)));
+    let whole = parser.emit_from_stack(op, parser.ir[pointer].ty, start);
     if let NodeKind::Swizzle(_, swizzle) = parser.node(argument).kind {
         parser.shuffle(whole, swizzle.components())
     } else {

@@ -4,7 +4,7 @@
 use halfshade_ir::spv::{Capability, Dim, Op};
 use halfshade_ir::{Image, Module, Operand, Scalar, Type, TypeKind, Value};
 
-use super::derivative::{has_derivatives, require_derivatives};
+use super::graphics::quads::{has_derivatives, require_derivatives};
 use super::image::{self, convert_arguments, dimensions, image_of};
 use crate::extension::Ext::*;
 use crate::parse::{Parser, Precision};
@@ -249,21 +249,19 @@ fn check_read(parser: &mut Parser, call: &mut Call) {
         match role {
             Role::Texel => _ = parser.check_writable(argument, call.token),
             Role::Offset | Role::Offsets => check_offset(parser, call, argument, role),
-            Role::Component => {
-                let component = parser
-                    .static_integer(argument, "the component to gather")
-                    .and_then(|value| parser.ir.integer(value));
-                parser.ensure(
-                    component.is_none_or(|component| (0..4).contains(&component)),
-                    call.token,
-                    "the component to gather must be 0, 1, 2 or 3",
-                );
-            }
+            Role::Component => check_component(parser, argument, call.token),
             Role::Lod if is_layered_shadow || (image.depth && image.dim == Dim::Cube) => {
-                drop(parser.require(SHADOW_LOD, call.token, "a level of detail for this sampler"))
+                parser.require(SHADOW_LOD, call.token, "a level of detail for this sampler");
             }
             Role::Bias => {
                 require_derivatives(parser, call.token);
+                if parser.dialect.has(NV_compute_shader_derivatives) {
+                    parser.ensure(
+                        has_derivatives(parser),
+                        call.token,
+                        "a bias needs a `derivative_group` layout qualifier",
+                    );
+                }
                 let gate = if features & GATHER != 0 {
                     GATHER_LOD
                 } else if is_layered_shadow {
@@ -287,6 +285,13 @@ fn check_read(parser: &mut Parser, call: &mut Call) {
     }
 }
 
+pub fn check_component(parser: &mut Parser, argument: crate::expression::NodeId, token: crate::parse::TokenId) {
+    let component =
+        parser.static_integer(argument, "the component to gather").and_then(|value| parser.ir.integer(value));
+    let exists = component.is_none_or(|component| (0..4).contains(&component));
+    parser.ensure(exists, token, "the component to gather must be 0, 1, 2 or 3");
+}
+
 fn check_offset(parser: &mut Parser, call: &Call, argument: crate::expression::NodeId, role: Role) {
     let is_gather = call.row.data & GATHER != 0;
     let Some(offset) = parser.static_value(argument) else {
@@ -307,7 +312,7 @@ fn check_offset(parser: &mut Parser, call: &Call, argument: crate::expression::N
 }
 
 /// The image of a sampler, or the texture itself.
-fn without_sampler(parser: &mut Parser, call: &Call, value: Value) -> Value {
+pub fn without_sampler(parser: &mut Parser, call: &Call, value: Value) -> Value {
     let TypeKind::SampledImage(image) = parser.ir.types.kind(parser.ir[value].ty) else { return value };
     let ty = parser.ir.types.intern(TypeKind::Image(image));
     let image = parser.ir.emit(Op::Image, ty, &[value.into()]);

@@ -3,6 +3,7 @@
 use halfshade_ir::Type;
 use halfshade_ir::spv::BuiltIn;
 
+use super::graphics::views;
 use super::{UVEC3, VEC2, VEC3, VEC4};
 use crate::expression::NodeId;
 use crate::extension::Ext::*;
@@ -22,10 +23,7 @@ const GEOMETRY: &Gate = &only(Stages::GEOMETRY);
 const CONTROL: &Gate = &only(Stages::TESS_CONTROL);
 const EVALUATION: &Gate = &only(Stages::TESS_EVALUATION);
 const WORKGROUP: &Gate = &only(Stages::WORKGROUP);
-const ONE_VERTEX: Stages = Stages::VERTEX_PIPELINE.difference(Stages::TESS_CONTROL);
 const DRAWING: Stages = Stages::VERTEX.union(Stages::TASK).union(Stages::MESH);
-const SINGLE_OUTPUT: &Gate = &only(ONE_VERTEX);
-const ARRAYED_INPUT: &Gate = &only(Stages::VERTEX_PIPELINE.difference(Stages::VERTEX));
 const DRAW_PARAMETERS: Gate = Gate::since(460, NEVER).stages(Stages::VERTEX);
 const DRAW_PARAMETERS_ARB: Gate = Gate::extension(&[ARB_shader_draw_parameters]).stages(Stages::VERTEX);
 const SAMPLES: &Gate =
@@ -35,35 +33,80 @@ const EARLY_LAYER: &Gate = &Gate::extension(&[ARB_shader_viewport_layer_array, N
     .stages(Stages::VERTEX.union(Stages::TESSELLATION));
 const CULLING: Gate = Gate::since(450, NEVER);
 
-const CLIP: Length = Length::Implicit(Some(Limit::MaxClipDistances));
-const CULL: Length = Length::Implicit(Some(Limit::MaxCullDistances));
+pub const CLIP: Length = Length::Implicit(Some(Limit::MaxClipDistances));
+pub const CULL: Length = Length::Implicit(Some(Limit::MaxCullDistances));
 
-const PER_VERTEX: &[VariableRow] = &[
-    member("gl_Position", VEC4, BuiltIn::Position, &Gate::ALWAYS),
-    member("gl_PointSize", Type::F32, BuiltIn::PointSize, &Gate::ALWAYS),
-    member("gl_ClipDistance", Type::F32, BuiltIn::ClipDistance, &Gate::DESKTOP).array(CLIP),
-    member("gl_CullDistance", Type::F32, BuiltIn::CullDistance, &CULLING).array(CULL),
-];
+const POSITION: VariableRow = member("gl_Position", VEC4, BuiltIn::Position, &Gate::ALWAYS);
+const CLIP_DISTANCE: VariableRow =
+    member("gl_ClipDistance", Type::F32, BuiltIn::ClipDistance, &Gate::DESKTOP).array(CLIP);
+const CULL_DISTANCE: VariableRow = member("gl_CullDistance", Type::F32, BuiltIn::CullDistance, &CULLING).array(CULL);
+const GEOMETRY_SIZE: &Gate = &Gate::DESKTOP.or(&[EXT_geometry_point_size, OES_geometry_point_size]);
+const TESSELLATION_SIZE: &Gate = &Gate::DESKTOP.or(&[EXT_tessellation_point_size, OES_tessellation_point_size]);
 
-const fn per_vertex(instance: Option<&'static str>, storage: Storage) -> BlockRow {
-    BlockRow { name: "gl_PerVertex", instance, storage, marks: Marks::empty(), members: PER_VERTEX }
+/// `gl_PerVertex`. In ESSL, its point size has an extension for each stage.
+macro_rules! per_vertex {
+    ($instance:expr, $storage:ident, $point_size:expr $(, $more:ident)*) => {
+        &BlockRow {
+            name: "gl_PerVertex",
+            instance: $instance,
+            storage: Storage::$storage,
+            marks: Marks::empty(),
+            members: &[
+                POSITION,
+                member("gl_PointSize", Type::F32, BuiltIn::PointSize, $point_size),
+                CLIP_DISTANCE,
+                CULL_DISTANCE,
+                $(views::$more),*
+            ],
+        }
+    };
 }
 
-const OUTPUT: &BlockRow = &per_vertex(None, Storage::Out);
-const INPUTS: &BlockRow = &per_vertex(Some("gl_in"), Storage::In);
-const OUTPUTS: &BlockRow = &per_vertex(Some("gl_out"), Storage::Out);
+const VERTEX_OUTPUT: &BlockRow = per_vertex!(None, Out, &Gate::ALWAYS);
+const EVALUATION_OUTPUT: &BlockRow = per_vertex!(None, Out, TESSELLATION_SIZE);
+const GEOMETRY_OUTPUT: &BlockRow = per_vertex!(None, Out, GEOMETRY_SIZE);
+const PATCH_INPUTS: &BlockRow =
+    per_vertex!(Some("gl_in"), In, TESSELLATION_SIZE, SECONDARY_POSITION, POSITION_PER_VIEW);
+const GEOMETRY_INPUTS: &BlockRow = per_vertex!(Some("gl_in"), In, GEOMETRY_SIZE, SECONDARY_POSITION, POSITION_PER_VIEW);
+const PATCH_OUTPUTS: &BlockRow = per_vertex!(
+    Some("gl_out"),
+    Out,
+    TESSELLATION_SIZE,
+    VIEWPORT_MASK,
+    SECONDARY_POSITION,
+    SECONDARY_MASK,
+    POSITION_PER_VIEW,
+    MASK_PER_VIEW
+);
+
+/// The names that lead to each stage's block of outputs, and then the other rows.
+macro_rules! variables {
+    ($($stage:ident $block:ident,)*; $($rows:expr,)*) => {
+        &[
+            $(
+                in_block("gl_PerVertex", $block, &only(Stages::$stage)),
+                in_block("gl_Position", $block, &only(Stages::$stage)),
+                in_block("gl_PointSize", $block, &only(Stages::$stage)),
+                in_block("gl_ClipDistance", $block, &Gate::DESKTOP.stages(Stages::$stage)),
+                in_block("gl_CullDistance", $block, &CULLING.stages(Stages::$stage)),
+            )*
+            $($rows,)*
+        ]
+    };
+}
 
 pub const TABLE: Table = Table {
-    variables: &[
-        in_block("gl_PerVertex", OUTPUT, SINGLE_OUTPUT),
-        in_block("gl_Position", OUTPUT, SINGLE_OUTPUT),
-        in_block("gl_PointSize", OUTPUT, SINGLE_OUTPUT),
-        in_block("gl_ClipDistance", OUTPUT, &Gate::DESKTOP.stages(ONE_VERTEX)),
-        in_block("gl_CullDistance", OUTPUT, &CULLING.stages(ONE_VERTEX)),
-        in_block("gl_PerVertex", INPUTS, ARRAYED_INPUT),
-        in_block("gl_in", INPUTS, ARRAYED_INPUT),
-        in_block("gl_PerVertex", OUTPUTS, CONTROL),
-        in_block("gl_out", OUTPUTS, CONTROL),
+    variables: variables! {
+        VERTEX VERTEX_OUTPUT,
+        TESS_EVALUATION EVALUATION_OUTPUT,
+        GEOMETRY GEOMETRY_OUTPUT,
+        ;
+        in_block("gl_PerVertex", PATCH_INPUTS, &only(Stages::TESSELLATION)),
+        in_block("gl_in", PATCH_INPUTS, &only(Stages::TESSELLATION)),
+        in_block("gl_PerVertex", GEOMETRY_INPUTS, GEOMETRY),
+        in_block("gl_in", GEOMETRY_INPUTS, GEOMETRY),
+        in_block("gl_PerVertex", PATCH_OUTPUTS, CONTROL),
+        in_block("gl_out", PATCH_OUTPUTS, CONTROL),
         // Vertex
         input("gl_VertexIndex", Type::I32, BuiltIn::VertexIndex, &VERTEX.vulkan()),
         input("gl_InstanceIndex", Type::I32, BuiltIn::InstanceIndex, &VERTEX.vulkan()),
@@ -144,7 +187,7 @@ pub const TABLE: Table = Table {
         input("gl_GlobalInvocationID", UVEC3, BuiltIn::GlobalInvocationId, WORKGROUP),
         input("gl_LocalInvocationIndex", Type::U32, BuiltIn::LocalInvocationIndex, WORKGROUP),
         variable("gl_WorkGroupSize", UVEC3, Origin::Custom(workgroup_size), WORKGROUP),
-    ],
+    },
     ..Table::EMPTY
 };
 

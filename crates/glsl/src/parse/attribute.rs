@@ -15,6 +15,8 @@ enum Meaning {
     Selection(u32),
     Loop(u32),
     Function(u32),
+    /// The loop control of GL_QCOM_multiple_wait_queues, whose count is optional.
+    WaitQueues,
     /// An execution mode, set on the entry point.
     Mode(ExecutionMode),
 }
@@ -22,12 +24,13 @@ enum Meaning {
 const CONTROL_FLOW: Gate = Gate::extension(&[EXT_control_flow_attributes]);
 const CONTROL_FLOW_2: Gate = Gate::extension(&[EXT_control_flow_attributes2, EXT_control_flow_attributes]);
 const FUNCTION_CONTROL: Gate = Gate::extension(&[EXT_function_control_attributes]);
+const WAIT_QUEUES: u32 = 1 << 28;
 /// The loop controls from this bit on take a count.
 const FIRST_COUNTED: u32 = 3;
 /// The loop controls from this bit on came with SPIR-V 1.4.
 const FIRST_OF_1_4: u32 = 4;
 
-const ATTRIBUTES: [(&str, Meaning, &Gate); 17] = [
+const ATTRIBUTES: [(&str, Meaning, &Gate); 18] = [
     ("unroll", Meaning::Loop(0), &CONTROL_FLOW),
     ("dont_unroll", Meaning::Loop(1), &CONTROL_FLOW),
     ("loop", Meaning::Loop(1), &CONTROL_FLOW),
@@ -38,6 +41,7 @@ const ATTRIBUTES: [(&str, Meaning, &Gate); 17] = [
     ("iteration_multiple", Meaning::Loop(6), &CONTROL_FLOW_2),
     ("peel_count", Meaning::Loop(7), &CONTROL_FLOW_2),
     ("partial_count", Meaning::Loop(8), &CONTROL_FLOW_2),
+    ("multiple_wait_queuesQCOM", Meaning::WaitQueues, &Gate::extension(&[QCOM_multiple_wait_queues])),
     ("flatten", Meaning::Selection(0), &CONTROL_FLOW),
     ("dont_flatten", Meaning::Selection(1), &CONTROL_FLOW),
     ("branch", Meaning::Selection(1), &CONTROL_FLOW),
@@ -63,6 +67,7 @@ pub struct Attributes {
     pub function: u32,
     looping: u32,
     counts: [u32; 6],
+    wait_queues: Option<u32>,
 }
 
 impl Parser {
@@ -109,7 +114,13 @@ impl Parser {
                 attributes.looping |= 1 << bit;
                 attributes.counts[(bit - FIRST_COUNTED) as usize] = count as u32;
             }
-            (Meaning::Loop(FIRST_COUNTED..), _) => self.error_about(token, "takes one count, which cannot be negative"),
+            (Meaning::WaitQueues, None | Some(0..=0x7fff_ffff)) => {
+                attributes.wait_queues = Some(count.unwrap_or(0) as u32);
+                self.ir.require_extension("SPV_QCOM_multiple_wait_queues");
+            }
+            (Meaning::Loop(FIRST_COUNTED..) | Meaning::WaitQueues, _) => {
+                self.error_about(token, "takes one count, which cannot be negative")
+            }
             (_, Some(_)) => {
                 self.warning(token, format!("`{}` takes no argument, so it has no effect here", self.text(token)))
             }
@@ -147,12 +158,13 @@ impl Parser {
         if mask & 0b10 != 0 {
             mask &= !0b1_1000_0001;
         }
-        self.operand_stack.push(Operand::literal(mask));
+        self.operand_stack.push(Operand::literal(mask | attributes.wait_queues.map_or(0, |_| WAIT_QUEUES)));
         for (index, &count) in attributes.counts.iter().enumerate() {
             if mask >> (FIRST_COUNTED + index as u32) & 1 != 0 {
                 let operand = self.ir.literal(count);
                 self.operand_stack.push(operand);
             }
         }
+        self.operand_stack.extend(attributes.wait_queues.map(|count| self.ir.literal(count)));
     }
 }

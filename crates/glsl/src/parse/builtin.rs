@@ -4,8 +4,11 @@ use halfshade_ir::spv::{BuiltIn, Decoration};
 use halfshade_ir::{Block, Scalar, ScalarSet, Stage, Type, Value};
 
 use super::block::BlockHead;
+use super::modes::Mode;
 use super::types::Field;
 use super::{Binding, Marks, MemberInfo, Parser, Precision, Qualifiers, Storage, TokenId, VariableId};
+use crate::language::graphics;
+use crate::resources::Limit;
 use crate::table::Row;
 use crate::table::layout::{Effect, Places};
 use crate::table::variable::{BlockRow, Length, Origin, VariableRow};
@@ -30,13 +33,57 @@ impl Parser {
         self.binding(name)
     }
 
+    /// Declares the built-in variable of this name, for a function that works on it.
+    pub fn use_builtin(&mut self, name: &str, token: TokenId) {
+        for row in crate::table::rows(name) {
+            if let Row::Variable(row) = row {
+                let id = self.builtin_variable(row, token);
+                let pointer = self.variable(id).value;
+                if !self.ir.interface.contains(&pointer) {
+                    self.ir.interface.push(pointer);
+                }
+            }
+        }
+    }
+
+    fn limit_length(&mut self, limit: Limit) -> Value {
+        self.ir.u32(self.limits.get(limit).max(1) as u32)
+    }
+
+    /// The length of a `perviewNV` array.
+    pub fn view_count(&mut self) -> Value {
+        self.limit_length(Limit::MaxMeshViewCountNV)
+    }
+
     fn builtin_type(&mut self, row: &VariableRow) -> Type {
         let length = match row.length {
-            Length::NotAnArray => return row.ty,
-            Length::Fixed(length) => Some(self.ir.u32(length)),
-            Length::Implicit(_) => None,
+            Length::NotAnArray => None,
+            Length::Fixed(length) => Some(Some(self.ir.u32(length))),
+            Length::Limit(limit) => Some(Some(self.limit_length(limit))),
+            Length::Implicit(_) => Some(None),
         };
-        self.ir.array(row.ty, length)
+        let ty = length.map_or(row.ty, |length| self.ir.array(row.ty, length));
+        let views = row.marks.contains(Marks::PER_VIEW).then(|| self.view_count());
+        views.map_or(ty, |views| self.ir.array(ty, Some(views)))
+    }
+
+    /// A struct type that the language declares.
+    pub fn builtin_struct(&mut self, name: &str, members: &[(&str, Type)]) -> Type {
+        let (start, name) = (self.structs.fields.len(), self.ir.add_name(name));
+        for &(name, ty) in members {
+            self.push_builtin_field(name, ty, None, self.position);
+        }
+        let id = self.ir.types.declare_struct(name, None);
+        self.define_members(id, start);
+        self.structs.fields.truncate(start);
+        self.ir.types.get_struct(id).ty
+    }
+
+    fn push_builtin_field(&mut self, name: &str, ty: Type, builtin: Option<&'static VariableRow>, token: TokenId) {
+        let (precision, marks) =
+            builtin.map_or((Precision::High, Marks::empty()), |row| (self.builtin_precision(row), row.marks));
+        let info = MemberInfo { symbol: self.intern(name), precision, marks, implicit_length: 0, builtin };
+        self.structs.fields.push(Field { token, ty, qualifiers: Qualifiers::default(), info });
     }
 
     fn builtin_precision(&self, row: &VariableRow) -> Precision {
@@ -49,54 +96,73 @@ impl Parser {
     }
 
     fn declare_builtin(&mut self, row: &'static VariableRow, name: TokenId) {
-        let scalar = row.ty.scalar().unwrap_or(Scalar::I32);
-        let (value, qualifiers) = match row.origin {
-            Origin::Variable(storage, builtin) => self.builtin_variable(row, storage, builtin, name),
+        let id = match row.origin {
+            Origin::Variable(..) | Origin::Plain(_) => self.builtin_variable(row, name),
             Origin::Constant(value) => {
-                (self.ir.constant(scalar, value as u64), Qualifiers::of(Storage::None, Marks::CONST))
+                let value = self.ir.constant(row.ty.scalar().unwrap_or(Scalar::I32), value as u64);
+                self.add_builtin(row, value, name, &Qualifiers::of(Storage::None, Marks::CONST))
             }
             Origin::Limit(limits) => {
                 let parts: Vec<_> = limits.iter().map(|&limit| self.ir.i32(self.limits.get(limit)).into()).collect();
                 let value = if row.ty.is_vector() { self.ir.composite(row.ty, &parts) } else { parts[0].value() };
-                (value, Qualifiers::of(Storage::None, Marks::CONST))
+                self.add_builtin(row, value, name, &Qualifiers::of(Storage::None, Marks::CONST))
             }
             Origin::Block(block) => return self.declare_builtin_block(block, name),
             Origin::Member(_) | Origin::Custom(_) => return,
         };
-        let id = self.add_variable(value, name, &qualifiers, self.builtin_precision(row));
-        self.variable_mut(id).builtin = Some(row);
         self.names.bind_globally(self.token(name).symbol(), Binding::Variable(id));
-        if matches!(row.length, Length::Implicit(_)) {
-            self.interface.unsized_arrays.push(id);
-        }
     }
 
-    fn builtin_variable(
+    fn add_builtin(
+        &mut self,
+        row: &'static VariableRow,
+        value: Value,
+        name: TokenId,
+        qualifiers: &Qualifiers,
+    ) -> VariableId {
+        let id = self.add_variable(value, name, qualifiers, self.builtin_precision(row));
+        self.variable_mut(id).builtin = Some(row);
+        id
+    }
+
+    /// The variable of a row that has one. It is declared if need be, but no name is bound to it.
+    pub fn builtin_variable(&mut self, row: &'static VariableRow, name: TokenId) -> VariableId {
+        let (storage, builtin) = match row.origin {
+            Origin::Variable(storage, builtin) => (storage, Some(builtin)),
+            Origin::Plain(storage) => (storage, None),
+            _ => (Storage::None, None),
+        };
+        // Two names of one built-in, such as an extension's and the core's, must be one variable.
+        let is_same = |other: &VariableRow| {
+            other.ty == row.ty && matches!(other.origin, Origin::Variable(s, b) if (s, Some(b)) == (storage, builtin))
+        };
+        let known = self.interface.builtins.iter().copied().find(|&id| self.variable(id).builtin.is_some_and(is_same));
+        let id = known.unwrap_or_else(|| self.new_builtin_variable(row, storage, builtin, name));
+        if let Some(routine) = row.on_declare {
+            routine(self, self.variable(id).value, name);
+        }
+        id
+    }
+
+    fn new_builtin_variable(
         &mut self,
         row: &'static VariableRow,
         storage: Storage,
-        builtin: BuiltIn,
+        builtin: Option<BuiltIn>,
         name: TokenId,
-    ) -> (Value, Qualifiers) {
+    ) -> VariableId {
         let mut qualifiers = Qualifiers::of(storage, row.marks);
         let is_exact = row.ty.scalar().is_some_and(|scalar| ScalarSet::INTEGERS.has(scalar));
         if self.dialect.stage == Stage::Fragment && storage == Storage::In && is_exact {
             qualifiers.marks |= Marks::FLAT;
         }
-        // Two names of one built-in, such as an extension's and the core's, must be one variable.
-        let same = |variable: &&super::Variable| {
-            variable.builtin.is_some_and(|other| {
-                other.ty == row.ty && matches!(other.origin, Origin::Variable(s, b) if (s, b) == (storage, builtin))
-            })
-        };
-        if let Some(&id) = self.interface.builtins.iter().find(|&&id| same(&self.variable(id))) {
-            return (self.variable(id).value, qualifiers);
-        }
         let ty = self.builtin_type(row);
         let pointer = self.ir.global_variable(storage.class(), ty, None);
         self.ir[pointer].flags = self.builtin_precision(row).flags();
         self.ir.set_name(pointer, row.name);
-        self.ir.decorate(pointer, Decoration::BuiltIn, &[builtin.0.into()]);
+        if let Some(builtin) = builtin {
+            self.ir.decorate(pointer, Decoration::BuiltIn, &[builtin.0.into()]);
+        }
         if storage == Storage::Out && self.interface.all_invariant {
             qualifiers.marks |= Marks::INVARIANT;
         }
@@ -105,10 +171,16 @@ impl Parser {
             self.ir.decorate(pointer, Decoration::Volatile, &[]);
         }
         self.annotate_variable(pointer, &Qualifiers { marks: qualifiers.marks - Marks::VOLATILE, ..qualifiers });
-        let id = self.add_variable(pointer, name, &qualifiers, Precision::None);
-        self.variable_mut(id).builtin = Some(row);
+        let id = self.add_builtin(row, pointer, name, &qualifiers);
         self.interface.builtins.push(id);
-        (pointer, qualifiers)
+        if matches!(row.length, Length::Implicit(_)) {
+            self.interface.unsized_arrays.push(id);
+            if self.is_arrayed_io(storage, row.marks) {
+                self.interface.arrayed.push(id);
+                self.size_arrayed_io(id, name);
+            }
+        }
+        id
     }
 
     /// Whether a built-in block has been declared. From now on it has.
@@ -125,15 +197,8 @@ impl Parser {
         for row in block.members {
             // The point size keeps its place where only an extension lets a shader use it.
             if row.gate.is_open(&self.dialect) || matches!(row.origin, Origin::Member(BuiltIn::PointSize)) {
-                let (symbol, ty) = (self.intern(row.name), self.builtin_type(row));
-                let info = MemberInfo {
-                    symbol,
-                    precision: self.builtin_precision(row),
-                    marks: row.marks,
-                    implicit_length: 0,
-                    builtin: Some(row),
-                };
-                self.structs.fields.push(Field { token, ty, qualifiers: Qualifiers::default(), info });
+                let ty = self.builtin_type(row);
+                self.push_builtin_field(row.name, ty, Some(row), token);
             }
         }
         let name = self.ir.add_name(block.name);
@@ -188,11 +253,18 @@ impl Parser {
             }
             _ => None,
         });
+        if qualifiers.storage.is_stage_io() {
+            self.prepare_io_members(qualifiers, start, found.is_some());
+        }
         let Some(block) = found else { return false };
         if self.claim_builtin_block(block) {
             self.error_about(name, "can be redeclared only once, and before any use");
         }
-        if block.instance != instance.map(|token| self.text(token)) {
+        if qualifiers.marks & Marks::PER_PRIMITIVE != block.marks & Marks::PER_PRIMITIVE {
+            self.error_about(name, "cannot change whether it is per-primitive");
+        }
+        let is_passed_on = instance.is_none() && self.layout_item(qualifiers, graphics::views::PASSTHROUGH).is_some();
+        if block.instance != instance.map(|token| self.text(token)) && !is_passed_on {
             self.error_about(
                 name,
                 block.instance.map_or("has no instance name".to_owned(), |wanted| {
@@ -218,6 +290,9 @@ impl Parser {
                 continue;
             };
             self.check_builtin_type(row, ty, token);
+            if own.marks & Marks::PER_VIEW != row.marks & Marks::PER_VIEW {
+                self.error_about(token, "cannot change whether it is `perviewNV`");
+            }
             let info = &mut self.structs.fields[index].info;
             (info.builtin, info.marks) = (Some(row), info.marks | row.marks);
         }
@@ -230,7 +305,8 @@ impl Parser {
         if !fits {
             self.error_about(name, format!("is a `{}`, and a redeclaration cannot change that", self.spell(wanted)));
         }
-        if let Some(length) = self.array_length(ty) {
+        let one_view = self.ir.types.part(ty, 0).filter(|_| row.marks.contains(Marks::PER_VIEW));
+        if let Some(length) = self.array_length(one_view.unwrap_or(ty)) {
             self.check_builtin_length(row, length, name);
         }
         fits
@@ -273,15 +349,22 @@ impl Parser {
             self.check_new_length(ty, info.map_or(variable.implicit_length, |info| info.implicit_length), name);
             match block {
                 Some((block, index)) => self.ir.types.members_mut(block)[index as usize].ty = ty,
-                None => self.ir[variable.value].ty = ty,
+                None => {
+                    self.ir[variable.value].ty = ty;
+                    self.size_arrayed_io(id, name);
+                }
             }
         }
         for index in qualifiers.layout.range() {
             let item = self.layout_items[index];
+            let fits = |wanted| matches!(row.origin, Origin::Variable(_, builtin) if builtin == wanted);
             match item.row.effect {
+                effect if !effect.builtin().is_none_or(fits) => {
+                    self.error_about(item.token, format!("cannot stand on `{}`", row.name))
+                }
                 Effect::Mode(mode, group) => {
                     self.ensure(!variable.used, name, "a built-in's layout cannot change after its first use");
-                    self.set_builtin_mode(row, mode, group, item.token);
+                    self.set_mode(Mode { mode, group, value: None }, item.token);
                 }
                 Effect::Decorate(Decoration::Location | Decoration::Component) => {
                     self.error(item.token, "a built-in has no `location`")

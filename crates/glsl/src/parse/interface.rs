@@ -1,11 +1,14 @@
 //! The shader's interface as a whole: arrays that the stage sizes, locations, and transform feedback.
 
+use std::ops::Range;
+
 use halfshade_ir::layout::{Layout, Rule};
 use halfshade_ir::spv::{Decoration, ExecutionMode, StorageClass};
-use halfshade_ir::{Annotation, List, Map, Stage, StructId, Type, TypeKind, Value};
+use halfshade_ir::{Annotation, List, Map, Scalar, Stage, StructId, Type, TypeKind, Value};
 
 use super::block::BlockHead;
 use super::{Marks, Parser, Qualifiers, Storage, TokenId, VariableId};
+use crate::language::graphics;
 use crate::mapping::location_count;
 use crate::resources::Limit;
 use crate::symbol::Symbol;
@@ -15,8 +18,8 @@ use crate::table::layout::{Effect, ModeGroup};
 struct Claim {
     class: StorageClass,
     index: u32,
-    locations: std::ops::Range<u64>,
-    components: std::ops::Range<u32>,
+    locations: Range<u64>,
+    components: Range<u32>,
     /// What declarations must agree on to share a location: whether they are floats, their width and their marks.
     kind: Option<(bool, u32, Marks)>,
 }
@@ -37,7 +40,10 @@ pub struct Interface {
     pub block_names: Map<(Symbol, StorageClass), ()>,
     pub constant_ids: Map<u32, ()>,
     pub extra_annotations: Vec<Annotation>,
+    pub graphics: graphics::State,
     claims: Vec<Claim>,
+    /// The locations of the color attachments, and their component types.
+    attachments: Vec<(Range<u64>, Scalar)>,
     /// By binding, where the next atomic counter goes.
     counter_offsets: Map<u32, u32>,
     stream: u32,
@@ -62,7 +68,9 @@ impl Default for Interface {
             block_names: Map::default(),
             constant_ids: Map::default(),
             extra_annotations: Vec::new(),
+            graphics: graphics::State::default(),
             claims: Vec::new(),
+            attachments: Vec::new(),
             counter_offsets: Map::default(),
             stream: 0,
             xfb_buffer: 0,
@@ -99,7 +107,8 @@ impl Parser {
     }
 
     /// The length of arrayed inputs or outputs, once the shader has said it.
-    fn arrayed_length(&self, storage: Storage, marks: Marks) -> Option<u32> {
+    fn arrayed_length(&self, variable: &super::Variable) -> Option<u32> {
+        let super::Variable { storage, marks, builtin, .. } = *variable;
         match (self.dialect.stage, storage) {
             (Stage::Geometry, _) => Some(match self.modes.of_group(ModeGroup::InputPrimitive)? {
                 ExecutionMode::InputPoints => 1,
@@ -110,6 +119,7 @@ impl Parser {
             }),
             (Stage::Fragment, _) => Some(3),
             (_, Storage::In) => Some(self.limits.get(Limit::MaxPatchVertices).max(1) as u32),
+            (Stage::Mesh, _) if builtin.is_some() => graphics::index_count(self, builtin?),
             _ if marks.contains(Marks::PER_PRIMITIVE) => self.modes.value(ExecutionMode::OutputPrimitivesEXT),
             _ => self.modes.value(ExecutionMode::OutputVertices),
         }
@@ -119,9 +129,7 @@ impl Parser {
     pub(super) fn size_arrayed_io(&mut self, id: VariableId, token: TokenId) {
         let variable = *self.variable(id);
         let ty = self.ir[variable.value].ty;
-        let wanted = self
-            .arrayed_length(variable.storage, variable.marks)
-            .filter(|_| self.is_arrayed_io(variable.storage, variable.marks));
+        let wanted = self.arrayed_length(&variable).filter(|_| self.is_arrayed_io(variable.storage, variable.marks));
         let (Some(wanted), Some((element, length))) = (wanted, self.ir.types.as_array(ty)) else { return };
         if length.is_none() {
             let length = self.ir.u32(wanted.max(1));
@@ -139,18 +147,52 @@ impl Parser {
         }
     }
 
+    /// The interface block that a type is, or is an array of.
+    pub fn block_of(&self, ty: Type) -> Option<StructId> {
+        let types = &self.ir.types;
+        types.as_struct(types.without_arrays(ty)).filter(|&id| types.get_struct(id).block.is_some())
+    }
+
+    /// Checks the fields of a block of inputs or outputs against the stage, and sizes their dimension for the views.
+    pub(super) fn prepare_io_members(&mut self, block: &Qualifiers, start: usize, is_builtin: bool) {
+        for index in start..self.structs.fields.len() {
+            let super::types::Field { token, ty, qualifiers, .. } = self.structs.fields[index];
+            self.ensure(!qualifiers.marks.contains(Marks::PER_TASK), token, "`taskNV` belongs on the block");
+            let marks = qualifiers.marks | (block.marks & Marks::PER_TASK);
+            graphics::check_stage_io(self, &Qualifiers { storage: block.storage, marks, ..qualifiers }, token);
+            if (marks | block.marks).contains(Marks::PER_VIEW) {
+                let ty = graphics::size_views(self, ty, token);
+                self.structs.fields[index].ty = ty;
+                if !is_builtin {
+                    self.require_sized(ty, token);
+                }
+            }
+        }
+    }
+
+    /// How many locations one vertex's part of an input or output takes. Its views share theirs.
+    fn locations(&self, ty: Type, marks: Marks) -> u64 {
+        match self.block_of(ty).filter(|&block| self.ir.types.get_struct(block).ty == ty) {
+            Some(block) => {
+                let members = self.ir.types.members(block).iter().zip(self.structs.members(block));
+                members.fold(0, |sum, (member, info)| sum.saturating_add(self.locations(member.ty, info.marks)))
+            }
+            None => {
+                let views = self.ir.types.as_array(ty).filter(|_| marks.contains(Marks::PER_VIEW));
+                location_count(&self.ir, views.map_or(ty, |(one_view, _)| one_view))
+            }
+        }
+    }
+
     /// Takes note of a new global variable.
     pub(super) fn add_to_interface(&mut self, id: VariableId, qualifiers: &Qualifiers) {
+        graphics::declare(self, id, qualifiers);
         let super::Variable { value, token, storage, marks, .. } = *self.variable(id);
         let mut ty = self.ir[value].ty;
         if self.ir.types.contents(ty).runtime_array {
             self.interface.unsized_arrays.push(id);
         }
-        let block = self
-            .ir
-            .types
-            .as_struct(self.ir.types.without_arrays(ty))
-            .filter(|&id| self.ir.types.get_struct(id).block.is_some());
+        let block = self.block_of(ty);
         if storage == Storage::None || (storage == Storage::Shared && block.is_none()) {
             return;
         }
@@ -162,6 +204,7 @@ impl Parser {
         if self.is_arrayed_io(storage, marks) {
             match self.ir.types.as_array(ty) {
                 Some((element, _)) => ty = element,
+                None if self.layout_item(qualifiers, graphics::views::PASSTHROUGH).is_some() => {}
                 None => self.error(token, "this must be an array, with an element for each vertex"),
             }
             self.interface.arrayed.push(id);
@@ -198,7 +241,9 @@ impl Parser {
             self.ensure(is_vector, token, "`component` is for scalars, vectors and arrays of them");
             self.ensure(components.end <= 4 && first % width == 0, token, "this type does not fit at this `component`");
         }
-        let count = if qualifiers.storage.is_stage_io() { location_count(&self.ir, ty) } else { 1 };
+        let is_tile_image = qualifiers.storage.class() == StorageClass::TileImageEXT;
+        let count =
+            if qualifiers.storage.is_stage_io() || is_tile_image { self.locations(ty, qualifiers.marks) } else { 1 };
         let locations = u64::from(location)..u64::from(location).saturating_add(count);
         let class = qualifiers.storage.class();
         let new = Claim {
@@ -224,7 +269,26 @@ impl Parser {
         if !may_alias && self.interface.claims.iter().any(clashes) {
             self.error(token, format!("location {location} overlaps that of an earlier declaration"));
         }
+        if self.dialect.has(crate::extension::Ext::EXT_shader_tile_image) {
+            self.claim_attachment(&new, element, token);
+        }
         self.interface.claims.push(new);
+    }
+
+    /// A tile image and a fragment output at one location are one attachment, so they must agree on its type.
+    fn claim_attachment(&mut self, claim: &Claim, element: Type, token: TokenId) {
+        let scalar = match (claim.class, self.ir.types.kind(element)) {
+            (StorageClass::TileImageEXT, TypeKind::Image(image)) => image.sampled_type,
+            (StorageClass::Output, _) => element.scalar().unwrap_or(Scalar::F32),
+            _ => return,
+        };
+        let (new, kind) = (&claim.locations, |scalar: Scalar| (scalar.is_float(), scalar.is_signed()));
+        let differs = |(old, other): &(Range<u64>, Scalar)| {
+            old.start < new.end && new.start < old.end && kind(*other) != kind(scalar)
+        };
+        let agrees = !self.interface.attachments.iter().any(differs);
+        self.ensure(agrees, token, "a tile image and an output at one location must have the same component type");
+        self.interface.attachments.push((new.clone(), scalar));
     }
 
     /// Gives the members of a block of inputs or outputs their locations and transform feedback offsets, and returns
@@ -256,7 +320,7 @@ impl Parser {
         let buffer =
             self.decoration_value(&head.qualifiers, Decoration::XfbBuffer).unwrap_or(self.interface.xfb_buffer);
         for index in 0..count {
-            let super::types::Field { token, ty, qualifiers, .. } = self.structs.fields[head.start + index];
+            let super::types::Field { token, ty, qualifiers, info } = self.structs.fields[head.start + index];
             let annotate = |parser: &mut Parser, decoration, value: Option<u32>| {
                 if let (None, Some(value)) = (own(parser, index, decoration), value) {
                     let annotation = parser.ir.annotation(decoration, &[value]);
@@ -267,13 +331,13 @@ impl Parser {
             annotate(self, Decoration::Location, location);
             if next.is_none() || located > 0 {
                 self.claim_locations(
-                    &Qualifiers { storage: head.qualifiers.storage, ..qualifiers },
+                    &Qualifiers { storage: head.qualifiers.storage, marks: info.marks, ..qualifiers },
                     location,
                     ty,
                     token,
                 );
             }
-            next = location.map(|location| location.saturating_add(location_count(&self.ir, ty) as u32)).or(next);
+            next = location.map(|location| location.saturating_add(self.locations(ty, info.marks) as u32)).or(next);
             let extent = self.layouts.extent(&self.ir, ty, Layout::new(Rule::Scalar));
             if let Some(offset) =
                 own(self, index, Decoration::Offset).or(next_offset.map(|offset| offset.next_multiple_of(extent.align)))

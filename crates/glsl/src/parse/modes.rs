@@ -1,12 +1,12 @@
 //! Execution modes and the workgroup size, from declarations such as `layout(triangles) in;` (GLSL 4.60 §4.4).
 
-use halfshade_ir::spv::{BuiltIn, Decoration, ExecutionMode, Op};
+use halfshade_ir::spv::{Decoration, ExecutionMode, Op};
 use halfshade_ir::{List, Scalar, Stage, Type, Value};
 
 use super::{LayoutItem, Parser, Precision, Qualifiers, Storage, TokenId};
+use crate::language::graphics;
 use crate::resources::Limit;
 use crate::table::layout::{Effect, ModeGroup, Places};
-use crate::table::variable::{Origin, VariableRow};
 
 #[derive(Clone, Copy)]
 pub struct Mode {
@@ -52,6 +52,11 @@ impl Modes {
         }
     }
 
+    /// The workgroup's size along each axis that is not specialized.
+    pub fn fixed_workgroup_size(&self) -> [Option<u32>; 3] {
+        std::array::from_fn(|axis| self.local_size_id[axis].is_none().then(|| self.local_size[axis].unwrap_or(1)))
+    }
+
     pub fn has_workgroup_size(&self) -> bool {
         self.local_size.iter().chain(&self.local_size_id).any(Option::is_some)
     }
@@ -84,7 +89,9 @@ impl Parser {
             let item = self.layout_items[index];
             // Within one declaration, the last of a kind counts.
             let same_kind = |other: &LayoutItem| match (other.row.effect, item.row.effect) {
-                (Effect::Mode(_, a), Effect::Mode(_, b)) if a != ModeGroup::Alone => a == b,
+                (Effect::Mode(_, a), Effect::Mode(_, b)) if !matches!(a, ModeGroup::Alone | ModeGroup::Named(_)) => {
+                    a == b
+                }
                 (a, b) => a == b,
             };
             if self.layout_items[index + 1..qualifiers.layout.range().end].iter().any(same_kind) {
@@ -93,6 +100,7 @@ impl Parser {
             match (item.row.effect, item.value) {
                 (Effect::Mode(mode, group), value) => self.set_mode(Mode { mode, group, value }, item.token),
                 (Effect::LocalSize(axis), Some(size)) => self.set_local_size(axis, size, item.token),
+                (Effect::Named(name), Some(value)) => graphics::set_default(self, name, value, item.token),
                 (Effect::LocalSizeId(axis), Some(id)) => {
                     let old = self.modes.local_size_id[axis].replace(id);
                     self.check_workgroup_change(old, id, item.token);
@@ -127,6 +135,9 @@ impl Parser {
         let limit = match (mode.mode, self.dialect.stage) {
             (ExecutionMode::OutputVertices, Stage::Geometry) => Limit::MaxGeometryOutputVertices,
             (ExecutionMode::OutputVertices, Stage::TessControl) => Limit::MaxPatchVertices,
+            (ExecutionMode::OutputVertices | ExecutionMode::OutputPrimitivesEXT, Stage::Mesh) => {
+                graphics::output_limit(self, mode.mode)
+            }
             _ => return,
         };
         self.check_limit(mode.value.unwrap_or(0), limit, token);
@@ -140,34 +151,17 @@ impl Parser {
         }
     }
 
-    /// Sets a mode that comes with the redeclaration of a built-in variable.
-    pub(super) fn set_builtin_mode(
-        &mut self,
-        row: &VariableRow,
-        mode: ExecutionMode,
-        group: ModeGroup,
-        token: TokenId,
-    ) {
-        let wanted = match group {
-            ModeGroup::Depth => BuiltIn::FragDepth,
-            _ => BuiltIn::FragCoord,
-        };
-        if matches!(row.origin, Origin::Variable(_, builtin) if builtin == wanted) {
-            self.set_mode(Mode { mode, group, value: None }, token);
-        } else {
-            self.error_about(token, format!("cannot stand on `{}`", row.name));
-        }
-    }
-
     fn set_local_size(&mut self, axis: usize, size: u32, token: TokenId) {
         let old = self.modes.local_size[axis];
         self.modes.local_size[axis] = old.or(Some(size));
         self.check_workgroup_change(old, size, token);
-        if self.dialect.stage == Stage::Compute {
-            let limits =
-                [Limit::MaxComputeWorkGroupSizeX, Limit::MaxComputeWorkGroupSizeY, Limit::MaxComputeWorkGroupSizeZ];
-            self.check_limit(size, limits[axis], token);
-        }
+        let limits = match self.dialect.stage {
+            Stage::Compute => {
+                [Limit::MaxComputeWorkGroupSizeX, Limit::MaxComputeWorkGroupSizeY, Limit::MaxComputeWorkGroupSizeZ]
+            }
+            _ => graphics::workgroup_limits(self),
+        };
+        self.check_limit(size, limits[axis], token);
     }
 
     fn check_workgroup_change(&mut self, old: Option<u32>, new: u32, token: TokenId) {

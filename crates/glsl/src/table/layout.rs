@@ -2,7 +2,7 @@
 
 use halfshade_ir::Scalar;
 use halfshade_ir::layout::Rule;
-use halfshade_ir::spv::{Decoration, ExecutionMode, ImageFormat};
+use halfshade_ir::spv::{BuiltIn, Decoration, ExecutionMode, ImageFormat};
 
 use super::gate::Gate;
 
@@ -42,6 +42,7 @@ pub enum ModeGroup {
     Spacing,
     VertexOrder,
     Depth,
+    Stencil { back: bool },
     Named(&'static str),
 }
 
@@ -66,6 +67,22 @@ pub enum Effect {
     BufferReferenceAlign,
     /// What only its extension's own code looks for.
     Named(&'static str),
+}
+
+impl Effect {
+    /// The built-in whose redeclaration is the only variable that the qualifier can stand on.
+    pub fn builtin(self) -> Option<BuiltIn> {
+        Some(match self {
+            Effect::Mode(_, ModeGroup::Depth) => BuiltIn::FragDepth,
+            Effect::Mode(_, ModeGroup::Stencil { .. }) => BuiltIn::FragStencilRefEXT,
+            Effect::Mode(ExecutionMode::OriginUpperLeft | ExecutionMode::PixelCenterInteger, _) => BuiltIn::FragCoord,
+            Effect::Decorate(Decoration::OverrideCoverageNV) => BuiltIn::SampleMask,
+            Effect::Decorate(Decoration::ViewportRelativeNV | Decoration::SecondaryViewportRelativeNV) => {
+                BuiltIn::Layer
+            }
+            _ => return None,
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

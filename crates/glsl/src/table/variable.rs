@@ -1,7 +1,7 @@
 //! Rows for built-in variables and constants.
 
-use halfshade_ir::Type;
 use halfshade_ir::spv::BuiltIn;
+use halfshade_ir::{Type, Value};
 
 use super::gate::Gate;
 use crate::expression::NodeId;
@@ -11,6 +11,8 @@ use crate::resources::Limit;
 #[derive(Clone, Copy)]
 pub enum Origin {
     Variable(Storage, BuiltIn),
+    /// A variable that SPIR-V has no built-in for.
+    Plain(Storage),
     /// A member of a built-in block, in the block's own list of members.
     Member(BuiltIn),
     /// A built-in block's instance, or a member of one that has no instance name.
@@ -25,6 +27,7 @@ pub enum Origin {
 pub enum Length {
     NotAnArray,
     Fixed(u32),
+    Limit(Limit),
     /// Sized by a redeclaration or by the indices used, up to a limit.
     Implicit(Option<Limit>),
 }
@@ -40,6 +43,8 @@ pub struct VariableRow {
     pub desktop_precision: Precision,
     pub es_precision: Precision,
     pub gate: &'static Gate,
+    /// Runs when the name is first used, with the variable's pointer.
+    pub on_declare: Option<fn(&mut Parser, Value, TokenId)>,
 }
 
 /// A built-in interface block such as `gl_PerVertex`. It is declared on first use, unless the shader redeclares it.
@@ -62,6 +67,7 @@ pub const fn variable(name: &'static str, ty: Type, origin: Origin, gate: &'stat
         desktop_precision: Precision::High,
         es_precision: Precision::High,
         gate,
+        on_declare: None,
     }
 }
 
@@ -93,6 +99,10 @@ impl VariableRow {
 
     pub const fn marks(self, marks: Marks) -> VariableRow {
         VariableRow { marks, ..self }
+    }
+
+    pub const fn on_declare(self, routine: fn(&mut Parser, Value, TokenId)) -> VariableRow {
+        VariableRow { on_declare: Some(routine), ..self }
     }
 
     pub const fn es_precision(self, es_precision: Precision) -> VariableRow {
