@@ -15,6 +15,9 @@ pub struct Builder {
     /// The types that the shader may store but not compute with. No constant of one may reach the module, so a
     /// conversion to one is left for run time.
     pub storage_only: ScalarSet,
+    /// Whether the length of a cooperative matrix is a specialization constant. It is so only where a constant is due,
+    /// since drivers are better at the instruction.
+    pub specializes_lengths: bool,
 }
 
 impl ScalarSet {
@@ -92,6 +95,9 @@ impl Builder {
     fn static_op(&mut self, op: Op, ty: Type, operands: &[Operand]) -> Option<Value> {
         if !self.module.types.contents(ty).scalars.and(self.storage_only).is_empty() {
             return None;
+        }
+        if self.specializes_lengths && matches!(op, Op::CooperativeMatrixLengthKHR | Op::CooperativeMatrixLengthNV) {
+            return Some(self.module.static_operation(op, ty, Flags::SPECIALIZATION, operands));
         }
         self.module.fold(op, ty, operands)
     }

@@ -150,6 +150,19 @@ impl Parser {
         self.ir.module.u32(if self.ir.module.vulkan_memory_model { 5 } else { 1 })
     }
 
+    /// [`Parser::static_value`] where a constant is due, which the length of a cooperative matrix then counts as.
+    pub fn specialized_value(&mut self, id: NodeId) -> Option<Value> {
+        if self.static_value(id).is_some() || !self.is_constant_expression(id) {
+            return self.static_value(id);
+        }
+        let length = self.ir.code.len();
+        self.ir.specializes_lengths = true;
+        let value = self.value(id);
+        self.ir.specializes_lengths = false;
+        self.ir.code.truncate(length);
+        self.ir[value].is_static().then_some(value)
+    }
+
     /// Evaluates an argument that its row leaves unevaluated, from inside a custom recipe.
     pub fn late_value(&mut self, argument: NodeId) -> Value {
         let flags = std::mem::take(&mut self.ir.flags);

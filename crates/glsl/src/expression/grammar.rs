@@ -1,10 +1,11 @@
 //! The grammar of expressions (GLSL 4.60 §5.1).
 
-use halfshade_ir::{List, Type, TypeKind};
+use halfshade_ir::{List, Scalar, Type, TypeKind};
 
 use super::{Binary, NodeId, NodeKind, Unary};
 use crate::extension::Ext;
 use crate::parse::{Binding, Marks, Parse, Parser, SyntaxError, TokenId, Word};
+use crate::table::gate::Gate;
 use crate::table::keyword::Keyword;
 use crate::table::variable::Origin;
 use crate::token::Kind;
@@ -164,12 +165,23 @@ impl Parser {
             return Err(self.expected("a member's name"));
         }
         let name = self.advance();
-        if self.peek() == Kind::LeftParen && self.text(name) == "length" {
+        if self.peek() == Kind::LeftParen && matches!(self.text(name), "length" | "length64") {
             self.advance();
             self.expect(Kind::RightParen)?;
-            return Ok(self.length(base, name));
+            let length = self.length(base, name);
+            return Ok(if self.text(name) == "length" { length } else { self.widen_length(length, name) });
         }
         Ok(self.field(base, name))
+    }
+
+    /// `.length64()`, given `.length()`. Only a buffer's size can exceed 32 bits.
+    fn widen_length(&mut self, length: NodeId, name: TokenId) -> NodeId {
+        self.require_name(&const { Gate::extension(&[Ext::EXT_shader_64bit_indexing]) }, name);
+        if !matches!(self.node(length).kind, NodeKind::Length(_)) {
+            return self.convert(length, Scalar::I64);
+        }
+        self.node_mut(length).ty = Type::of(Scalar::I64);
+        length
     }
 
     #[inline]

@@ -20,18 +20,32 @@ const INTEGER: FunctionRow =
 const FIELD: FunctionRow = INTEGER.precision(ResultPrecision::FirstArgument);
 const COUNT: FunctionRow = INTEGER.over(ScalarSet::INTEGERS).precision(ResultPrecision::Fixed(Precision::Low));
 const EXTENDED: FunctionRow = INTEGER.only(Scalar::U32).highp();
+const ADD_CARRY: FunctionRow =
+    EXTENDED.row("uaddCarry", T, &[T, T, OUT], Recipe::Custom(two_results)).data(Op::IAddCarry.0 as u32);
+const SUBTRACT_BORROW: FunctionRow =
+    ADD_CARRY.named("usubBorrow", Recipe::Custom(two_results)).data(Op::ISubBorrow.0 as u32);
+const UNSIGNED_PRODUCT: FunctionRow =
+    EXTENDED.row("umulExtended", VOID, &[T, T, OUT, OUT], Recipe::Custom(two_results)).data(Op::UMulExtended.0 as u32);
+const SIGNED_PRODUCT: FunctionRow = UNSIGNED_PRODUCT
+    .only(Scalar::I32)
+    .named("imulExtended", Recipe::Custom(two_results))
+    .data(Op::SMulExtended.0 as u32);
+
+/// Long vectors have a function of 32-bit integers for the other widths too.
+const fn long(row: FunctionRow, scalars: ScalarSet) -> FunctionRow {
+    row.over(scalars.without(WORDS)).shapes(Shapes::LONG_VECTOR)
+}
 
 pub const TABLE: Table = Table {
     functions: &[
-        EXTENDED.row("uaddCarry", T, &[T, T, OUT], Recipe::Custom(two_results)).data(Op::IAddCarry.0 as u32),
-        EXTENDED.row("usubBorrow", T, &[T, T, OUT], Recipe::Custom(two_results)).data(Op::ISubBorrow.0 as u32),
-        EXTENDED
-            .row("umulExtended", VOID, &[T, T, OUT, OUT], Recipe::Custom(two_results))
-            .data(Op::UMulExtended.0 as u32),
-        EXTENDED
-            .only(Scalar::I32)
-            .row("imulExtended", VOID, &[T, T, OUT, OUT], Recipe::Custom(two_results))
-            .data(Op::SMulExtended.0 as u32),
+        ADD_CARRY,
+        SUBTRACT_BORROW,
+        UNSIGNED_PRODUCT,
+        SIGNED_PRODUCT,
+        long(ADD_CARRY, ScalarSet::UNSIGNED),
+        long(SUBTRACT_BORROW, ScalarSet::UNSIGNED),
+        long(UNSIGNED_PRODUCT, ScalarSet::UNSIGNED),
+        long(SIGNED_PRODUCT, ScalarSet::SIGNED),
         FIELD.row(
             "bitfieldExtract",
             T,

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use halfshade_ir::spv::Op;
-use halfshade_ir::{Module, Operand, OperandKind, Scalar, Type, TypeKind, Value};
+use halfshade_ir::{Module, Operand, OperandKind, Scalar, ScalarSet, Type, TypeKind, Value};
 
 use crate::expression::NodeId;
 use crate::parse::{Parse, Parser, TokenId, Word};
@@ -72,6 +72,10 @@ pub fn parameterized(
             parser.error_about(token, format!("holds scalars, and cannot hold a `{}`", parser.spell(ty)));
             return Ok(Type::ERROR);
         };
+        // A shader that spells the type as an instruction has declared its capability.
+        if !ty.is_scalar() {
+            parser.ir.storage_only = parser.ir.storage_only.without(ScalarSet::one(scalar));
+        }
         arguments.component = scalar;
     }
     Ok(make(parser, &arguments).unwrap_or(Type::ERROR))

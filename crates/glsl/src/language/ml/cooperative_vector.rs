@@ -150,7 +150,8 @@ fn check_product(parser: &mut Parser, call: &mut Call) {
     });
     let has_outputs = may_equal(module, outputs, m);
     let has_inputs = match (per_component, module.bits(inputs), module.bits(k)) {
-        (Some(per_component), Some(inputs), Some(k)) => inputs == k.div_ceil(per_component),
+        (Some(1), Some(inputs), Some(k)) => inputs == k,
+        (Some(per_component), Some(inputs), Some(k)) => inputs * per_component >= k,
         _ => true,
     };
     call.ensure(parser, has_outputs, "takes a result of M components");

@@ -54,8 +54,20 @@ pub fn check_buffer(parser: &mut Parser, call: &Call, index: usize, access: Acce
 pub const ELEMENT: Slot = Slot::With(|parser, _, values| {
     let array = parser.ir[values[1]];
     let (class, element) = (array.class().unwrap_or(StorageClass::Function), parser.ir.types.part(array.ty, 0));
-    let operands = [values[1].into(), values[2].into()];
-    let pointer = parser.ir.pointer(Op::AccessChain, class, element.unwrap_or(Type::ERROR), &operands);
+    let start = parser.operand_stack.len();
+    // The chain to the array is extended and not built on, since an array without a size changes its type later.
+    if array.op == Op::AccessChain
+        && let Some(position) = parser.ir.code.iter().rposition(|&value| value == values[1])
+    {
+        parser.ir.code.remove(position);
+        parser.operand_stack.extend_from_slice(parser.ir.operands(values[1]));
+    } else {
+        parser.operand_stack.push(values[1].into());
+    }
+    parser.operand_stack.push(values[2].into());
+    let pointer =
+        parser.ir.pointer(Op::AccessChain, class, element.unwrap_or(Type::ERROR), &parser.operand_stack[start..]);
+    parser.operand_stack.truncate(start);
     parser.ir[pointer].flags = array.flags & halfshade_ir::Flags::NON_UNIFORM;
     parser.operand_stack.push(pointer.into());
 });
