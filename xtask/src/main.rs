@@ -2,7 +2,9 @@
 
 mod conformance;
 mod requirements;
+mod syntax;
 mod vocabulary;
+mod vulkan;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -11,7 +13,8 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const USAGE: &str = "usage: cargo xtask TASK
   conformance [FILTER]   run the tests that need spirv-val, glslang and a Vulkan device
-  grammar DIR            regenerate the SPIR-V tables from the folder that holds Khronos's spirv.core.grammar.json";
+  grammar DIR            regenerate the SPIR-V tables from the folder that holds Khronos's spirv.core.grammar.json
+  vulkan FILE            regenerate reflection's table of device features from Khronos's vk.xml";
 
 /// The root of the checkout.
 fn root() -> PathBuf {
@@ -24,8 +27,10 @@ fn main() -> ExitCode {
         ["conformance"] => conformance::run(None),
         ["conformance", filter] => conformance::run(Some(filter)),
         ["grammar", folder] => {
-            vocabulary::generate(Path::new(folder)).and_then(|()| requirements::generate(Path::new(folder)))
+            let generators = [vocabulary::generate, requirements::generate, syntax::generate];
+            generators.iter().try_for_each(|generate| generate(Path::new(folder)))
         }
+        ["vulkan", registry] => vulkan::generate(Path::new(registry)),
         _ => Err(USAGE.into()),
     };
     match outcome {

@@ -1,5 +1,7 @@
 //! The forms in which a module is saved: binary, or numbers for a C compiler.
 
+use halfshade::dis::{Style, disassemble};
+
 use crate::VERSION;
 
 #[derive(Clone, Default, PartialEq)]
@@ -38,6 +40,11 @@ impl Format {
             Format::Initializer => list("{".into(), words, 4, "\n", "}\n"),
         }
     }
+}
+
+/// A module that was just compiled, as text. `spirv_instruction` can put into it what no grammar describes.
+pub fn text(words: &[u32], style: Style) -> Result<String, String> {
+    disassemble(words, style).map_err(|damage| format!("cannot disassemble the module: {damage}"))
 }
 
 fn list(start: String, words: &[u32], per_line: usize, line_break: &str, end: &str) -> Vec<u8> {

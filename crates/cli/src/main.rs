@@ -1,6 +1,7 @@
 //! The `halfshade` program: picks its command line by its own name or its first argument.
 
 mod arguments;
+mod commands;
 mod depfile;
 mod format;
 mod glslang;

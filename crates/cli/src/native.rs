@@ -5,13 +5,15 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, ValueEnum};
-use halfshade::{Compiler, DebugInfo, Diagnostic, FileIncluder, Location, Optimization, Options, Stage, Target};
+use halfshade::{
+    Compiler, DebugInfo, Diagnostic, FileIncluder, Location, Optimization, Options, Precision, Stage, Target,
+};
 use serde_json::{Value, json};
 
 use crate::format::Format;
 use crate::input::{self, File};
 use crate::output::{self, Destination};
-use crate::{Outcome, arguments};
+use crate::{Outcome, arguments, commands};
 
 /// A fast shader compiler: GLSL in, SPIR-V out
 #[derive(Parser)]
@@ -21,6 +23,8 @@ enum Command {
     Compile(Compile),
     /// Report the errors and warnings of shaders, and write nothing
     Check(Check),
+    #[command(flatten)]
+    Other(commands::Command),
 }
 
 const COMPATIBLE_COMMANDS: &str = "\
@@ -77,17 +81,20 @@ enum MessageFormat {
 }
 
 #[derive(Args)]
-struct Shader {
+pub struct Shader {
     /// The function that is the entry point [default: main]
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
     /// vert, frag, comp and so on [default: from #pragma shader_stage or the file's extension]
     #[arg(long, value_parser = |name: &str| halfshade::stage_named(name).ok_or("it is not a stage"))]
-    stage: Option<Stage>,
+    pub stage: Option<Stage>,
     /// vulkan1.0 to vulkan1.4, or opengl
     #[arg(long, value_name = "ENV", default_value = "vulkan1.0")]
     #[arg(value_parser = |name: &str| arguments::environment(name).ok_or("it is not a target environment"))]
     target_env: Target,
+    /// Define the macros of a precision variant: fp32, fp16p, fp16pa, fp16s, fp16sa, image, image_fp16p and so on
+    #[arg(long, value_name = "VARIANT")]
+    precision: Option<Precision>,
     /// Define a macro, which may have parameters
     #[arg(short = 'D', value_name = "NAME[=VALUE]")]
     defines: Vec<String>,
@@ -97,12 +104,13 @@ struct Shader {
 }
 
 impl Shader {
-    fn settings(&self) -> (Options, FileIncluder) {
+    pub fn settings(&self) -> (Options, FileIncluder) {
         let (mut options, mut includer) = (Options::new(), FileIncluder::new());
         options.target(self.target_env).include_by_default(true);
         if let Some(entry) = &self.entry {
             options.source_entry_point(entry).entry_point(entry);
         }
+        self.precision.iter().for_each(|&precision| _ = options.precision(precision));
         self.defines.iter().for_each(|definition| _ = options.define_argument(definition));
         self.folders.iter().for_each(|folder| _ = includer.folder(folder));
         (options, includer)
@@ -113,10 +121,11 @@ pub fn run(compiler: &mut Compiler, words: Vec<OsString>) -> Outcome {
     match Command::parse_from(words) {
         Command::Compile(command) => compile(compiler, command),
         Command::Check(command) => check(compiler, command),
+        Command::Other(command) => command.run(compiler),
     }
 }
 
-fn read(path: &Path) -> Result<File, String> {
+pub fn read(path: &Path) -> Result<File, String> {
     input::require_glsl(path)?;
     File::read_or_standard_input(path)
 }
@@ -164,7 +173,7 @@ fn check(compiler: &mut Compiler, command: Check) -> Outcome {
     Ok(status)
 }
 
-fn show(diagnostics: &[Diagnostic], file: &str) {
+pub fn show(diagnostics: &[Diagnostic], file: &str) {
     for diagnostic in diagnostics {
         let color = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         let text = if diagnostic.location.is_some() { diagnostic.render(color) } else { diagnostic.line(file) };

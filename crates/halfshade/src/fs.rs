@@ -11,13 +11,18 @@ pub const MAX_FILE_SIZE: usize = 64 << 20;
 
 /// Reads a source to its end, and [`decode`]s it.
 pub fn read(reader: impl Read) -> io::Result<String> {
+    Ok(decode(&read_bytes(reader)?).into_owned())
+}
+
+/// Reads to the end, or fails past [`MAX_FILE_SIZE`].
+pub fn read_bytes(reader: impl Read) -> io::Result<Vec<u8>> {
     // Most shaders fit, and the compiler's buffers take the memory over afterwards.
     let mut bytes = Vec::with_capacity(32 << 10);
     reader.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > MAX_FILE_SIZE {
         return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_SIZE >> 20)));
     }
-    Ok(decode(&bytes).into_owned())
+    Ok(bytes)
 }
 
 /// Reads the source at a path, and [`decode`]s it.

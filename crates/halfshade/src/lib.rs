@@ -37,12 +37,14 @@ mod input;
 mod options;
 mod passes;
 mod pragma;
+mod precision;
 mod render;
 
 pub use compiler::{Compiler, Output};
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Location, Note};
 #[cfg(feature = "fs")]
-pub use fs::{FileIncluder, MAX_FILE_SIZE, read, read_file};
+pub use fs::{FileIncluder, MAX_FILE_SIZE, read, read_bytes, read_file};
+pub use halfshade_dis as dis;
 pub use halfshade_glsl::{
     BindingShift, DebugInfo, IncludeRequest, Includer, Limit, Limits, Profile, ResourceClass, Source, Version,
 };
@@ -51,6 +53,7 @@ pub use halfshade_ir::{Client, SpirvVersion, Stage, Target};
 pub use input::{Input, decode, stage_of_file};
 pub use options::{Optimization, Options, Warnings};
 pub use pragma::stage_named;
+pub use precision::Precision;
 
 /// Compiles one shader for Vulkan 1.0, and drops its warnings. The stage comes from `name`, as in [`Input::new`].
 ///

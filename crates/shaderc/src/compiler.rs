@@ -4,6 +4,7 @@ use std::ffi::{c_char, c_int};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use halfshade::dis::{Style, disassemble};
 use halfshade::{Compiler, Error, ErrorKind, Input};
 
 use crate::enums::{self, Kind};
@@ -78,7 +79,13 @@ fn compile(
             let made = compiler.preprocess(input, &settings.options)?;
             (Product::Text(c_string(made.text())), made.warnings())
         }
-        Goal::Assembly => return unsupported("writing SPIR-V as text is not supported"),
+        Goal::Assembly => {
+            let made = compiler.compile(input, &settings.options)?;
+            match disassemble(made.words(), Style::SpirvDis) {
+                Ok(text) => (Product::Text(c_string(&text)), made.warnings()),
+                Err(damage) => return unsupported(&format!("cannot disassemble the module: {damage}")),
+            }
+        }
     };
     Ok(CompilationResult::success(product, warnings, name))
 }

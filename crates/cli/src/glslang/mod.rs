@@ -10,7 +10,7 @@ use parse::Command;
 use crate::arguments::Arguments;
 use crate::input::{self, File};
 use crate::output::{self, Destination};
-use crate::{Outcome, VERSION, depfile, limits};
+use crate::{Outcome, VERSION, depfile, format, limits};
 
 /// The release whose command line this is, in the form that build scripts look for.
 const GLSLANG_VERSION: &str = "11:16.6.0";
@@ -99,6 +99,9 @@ fn compile(compiler: &mut Compiler, command: &mut Command, files: &[(Stage, File
                 report(command, made.warnings());
                 if command.depfile.is_some() {
                     dependencies.extend(made.included_files().into_iter().map(String::from));
+                }
+                if let Some(style) = command.disassembly {
+                    results.push((Destination::StandardOutput, format::text(made.words(), style)?.into()));
                 }
                 let path = command.output.clone().unwrap_or_else(|| output::with_suffix(stage.extension(), ".spv"));
                 results.push((Destination::File(path.clone()), command.format.encode(made.words())));

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use halfshade::dis::Style;
 use halfshade::{
     BindingShift, DebugInfo, FileIncluder, Optimization, Options, ResourceClass, Stage, Target, Version, Warnings,
 };
@@ -29,6 +30,8 @@ pub struct Command {
     pub output: Option<PathBuf>,
     pub depfile: Option<PathBuf>,
     pub format: Format,
+    /// Also print the module as text.
+    pub disassembly: Option<Style>,
     pub question: Option<Question>,
     pub preprocess: bool,
     pub maps_automatically: bool,
@@ -106,7 +109,10 @@ impl Command {
             // Errors always cascade and files always link. Threads, and the version of a file without `#version`,
             // make no difference to SPIR-V: neither default is new enough for it.
             ("-C" | "-l" | "-t" | "-d", "") => {}
-            ("-H", "") => return refuse(option, "disassembly"),
+            ("-H", "") => {
+                self.disassembly.get_or_insert(Style::Glslang);
+                self.client.get_or_insert(Target::vulkan(0));
+            }
             ("-R", "") => return refuse(option, "relaxed Vulkan rules"),
             ("-i", "") => return refuse(option, "dumps of glslang's syntax tree"),
             ("-m", "") => return refuse(option, "tests for memory leaks"),
@@ -144,6 +150,7 @@ impl Command {
             "p" | "preamble-text" => _ = options.preamble(&arguments.text(option)?),
             "entry-point" => self.entry = Some(arguments.text(option)?),
             "sep" | "source-entrypoint" => self.source_entry = Some(arguments.text(option)?),
+            "spirv-dis" => self.disassembly = Some(Style::SpirvDis),
             "stdin" => self.standard_input = true,
             "depfile" => self.depfile = Some(arguments.path(option)?),
             "vn" | "variable-name" => self.format = Format::header(arguments.text(option)?)?,
@@ -271,7 +278,6 @@ fn foreign_purpose(name: &str) -> Option<&'static str> {
         "sacb" | "set-atomic-counter-block" | "sdub" | "set-default-uniform-block" | "set-block-backing" => {
             "relaxed Vulkan rules"
         }
-        "spirv-dis" => "disassembly",
         "spirv-val" => "validation by SPIRV-Tools",
         "lto" | "validate-io" => "linking across stages",
         "dump-builtin-symbols" => "dumps of glslang's symbol table",

@@ -4,13 +4,14 @@ mod parse;
 
 use std::path::{Path, PathBuf};
 
+use halfshade::dis::Style;
 use halfshade::{Compiler, Diagnostic, Output, Severity, Stage};
 use parse::{Command, Dependencies, Job};
 
 use crate::arguments::Arguments;
 use crate::input::{self, File};
 use crate::output::{self, Destination};
-use crate::{Outcome, depfile};
+use crate::{Outcome, depfile, format};
 
 pub fn run(compiler: &mut Compiler, arguments: Arguments) -> Outcome {
     let mut command = parse::parse(arguments)?;
@@ -41,7 +42,15 @@ fn run_job(compiler: &mut Compiler, command: &mut Command, job: &Job, tally: &mu
             .map(|made| finish(command, job, &file, &made, made.text().into(), tally))
     } else {
         let made = compiler.compile(input, &command.options);
-        made.map(|made| finish(command, job, &file, &made, command.format.encode(made.words()), tally))
+        made.map(|made| {
+            let words = made.words();
+            let product = if command.assembly {
+                format::text(words, Style::SpirvDis)?.into()
+            } else {
+                command.format.encode(words)
+            };
+            finish(command, job, &file, &made, product, tally)
+        })
     };
     outcome.unwrap_or_else(|error| {
         tally.report(error.diagnostics(), &file.name);
@@ -61,14 +70,14 @@ fn finish<T: ?Sized>(
     tally.report(made.warnings(), &file.name);
     let default_path = || match (command.only_preprocesses(), command.each_file) {
         (true, _) => "-".into(),
-        (false, true) => module_name(&job.path),
+        (false, true) => module_name(command, &job.path),
         (false, false) => "a.spv".into(),
     };
     let destination = Destination::of(&command.output.clone().unwrap_or_else(default_path));
     let Some(dependencies) = command.dependencies else { return output::save(&[(destination, product)]).map(|()| 0) };
 
     let named = command.output.clone().filter(|_| dependencies == Dependencies::Beside);
-    let module = named.unwrap_or_else(|| module_name(&job.path));
+    let module = named.unwrap_or_else(|| module_name(command, &job.path));
     let target = command.rule_target.clone().map_or_else(|| depfile::escape(&module.to_string_lossy()), Ok)?;
     let source = (job.path != Path::new("-")).then_some(file.name.as_str());
     let rule = depfile::rule(&target, source.into_iter().chain(made.included_files()))?.into_bytes();
@@ -84,9 +93,10 @@ fn finish<T: ?Sized>(
 }
 
 /// The name that `-c` gives a module: `blur.comp.spv` for `blur.comp`, and `blur.spv` for `blur.glsl`.
-fn module_name(source: &Path) -> PathBuf {
+fn module_name(command: &Command, source: &Path) -> PathBuf {
     let names_stage = source.extension().and_then(|extension| Stage::from_extension(extension.to_str()?)).is_some();
-    output::with_suffix(if names_stage { source.file_name() } else { source.file_stem() }.unwrap_or_default(), ".spv")
+    let name = if names_stage { source.file_name() } else { source.file_stem() };
+    output::with_suffix(name.unwrap_or_default(), if command.assembly { ".spvasm" } else { ".spv" })
 }
 
 /// How many messages the whole run has printed.

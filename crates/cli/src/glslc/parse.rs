@@ -42,6 +42,7 @@ pub struct Command {
     pub output: Option<PathBuf>,
     pub format: Format,
     pub each_file: bool,
+    pub assembly: bool,
     pub dependencies: Option<Dependencies>,
     pub depfile: Option<PathBuf>,
     pub rule_target: Option<String>,
@@ -163,7 +164,7 @@ impl Command {
                 let identity = format!("This is halfshade {VERSION}, with that glslc's command line.");
                 self.answer = Some(format!("shaderc {SHADERC_VERSION}\n{identity}\n\nTarget: SPIR-V 1.0\n"));
             }
-            "-S" => return refuse(option, "disassembly"),
+            "-S" => (self.assembly, self.each_file) = (true, true),
             "-fuav-binding-base" | "-fresource-set-binding" => return refuse(option, "HLSL input"),
             _ if option.starts_with("-fhlsl") => return refuse(option, "HLSL input"),
             _ => return Err(unknown(option)),
@@ -205,6 +206,7 @@ impl Command {
             (several && names_rule, "-MF and -MT allow only one input file"),
             (names_rule && self.dependencies.is_none(), "-MF and -MT need -M, -MM or -MD"),
             (self.format != Format::Binary && self.only_preprocesses(), "-mfmt cannot be used when only preprocessing"),
+            (self.format != Format::Binary && self.assembly, "-mfmt cannot be used with -S"),
         ];
         faults.iter().find(|fault| fault.0).map_or(Ok(()), |fault| Err(fault.1.into()))
     }
