@@ -239,7 +239,10 @@ impl Context<'_> {
         let first = operands.first().and_then(|operand| operand.as_value()).map_or(Type::VOID, |one| module[one].ty);
         let after_first = operands.get(1..).unwrap_or_default();
         let within = |low: Op, high: Op| (low..=high).contains(&op);
-        self.b.needs.op(op);
+        // On vectors, the NV extension stands in for the one that the grammar names.
+        if op != Op::AtomicFAddEXT || !module[value].ty.is_vector() {
+            self.b.needs.op(op);
+        }
         match op {
             Op::MemoryBarrier => self.demand_ordering(operands),
             Op::ControlBarrier | Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT => {

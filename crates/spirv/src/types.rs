@@ -269,8 +269,12 @@ impl Context<'_> {
                 } else {
                     self.b.needs.require(Capability::LongVectorEXT);
                 }
-                let operands = [self.fork(Type::of(component), form), self.id(length)];
-                self.unique_type(Op::TypeVectorIdEXT, &operands)
+                let component = self.fork(Type::of(component), form);
+                let (op, length) = match self.module.bits(length) {
+                    Some(count @ 2..) if !cooperative => (Op::TypeVector, count as u32),
+                    _ => (Op::TypeVectorIdEXT, self.id(length)),
+                };
+                self.unique_type(op, &[component, length])
             }
             TypeKind::Opaque { op, operands } => {
                 self.b.needs.op(op);

@@ -55,6 +55,13 @@ impl Parser {
     fn computed_value(&mut self, id: NodeId) -> Value {
         let node = *self.node(id);
         if node.class.is_some() {
+            // Real shaders update `writeonly` memory with `|=`, so only a plain read of it is an error.
+            if node.marks.contains(crate::parse::Marks::WRITE_ONLY)
+                && !self.ir.types.contents(node.ty).opaque
+                && !matches!(node.kind, NodeKind::Variable(_))
+            {
+                self.error(node.token, "`writeonly` memory cannot be read");
+            }
             let place = self.place(id);
             return self.load(&place);
         }
@@ -72,7 +79,7 @@ impl Parser {
                 let (base, index) = (self.value(base), self.value(index));
                 self.flagged(&node, |parser| parser.ir.binary(Op::VectorExtractDynamic, node.ty, base, index))
             }
-            NodeKind::Length(array) => self.run_time_length(array),
+            NodeKind::Length(array) => self.run_time_length(array, node.ty.scalar().unwrap_or(Scalar::I32)),
             NodeKind::Convert(operand) => {
                 let scalar = self.ir.types.component(node.ty).unwrap_or(Scalar::F32);
                 self.with_operand(&node, operand, |parser, operand| parser.ir.convert(operand, scalar))
@@ -184,20 +191,24 @@ impl Parser {
         }
     }
 
-    fn run_time_length(&mut self, array: NodeId) -> Value {
+    fn run_time_length(&mut self, array: NodeId, scalar: Scalar) -> Value {
         let node = *self.node(array);
         let length = match (self.ir.types.kind(node.ty), node.kind) {
             (TypeKind::CooperativeMatrix(matrix), _) => {
                 let op =
                     if matrix.usage.is_some() { Op::CooperativeMatrixLengthKHR } else { Op::CooperativeMatrixLengthNV };
-                self.ir.emit(op, Type::U32, &[node.ty.into()])
+                self.ir.op(op, Type::U32, &[node.ty.into()])
             }
             (_, NodeKind::Part(block, member)) => {
                 let block = self.pointer(block);
-                self.ir.emit(Op::ArrayLength, Type::U32, &[block.into(), Operand::literal(member)])
+                self.ir.emit(
+                    Op::ArrayLength,
+                    Type::of(Scalar::integer(scalar.bits(), false)),
+                    &[block.into(), Operand::literal(member)],
+                )
             }
             _ => self.ir.emit(Op::Undef, Type::U32, &[]),
         };
-        self.ir.convert(length, Scalar::I32)
+        self.ir.convert(length, scalar)
     }
 }

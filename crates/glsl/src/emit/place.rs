@@ -143,12 +143,6 @@ impl Parser {
     #[cold]
     fn check_readable(&mut self, id: NodeId) {
         let node = *self.node(id);
-        if node.marks.contains(Marks::WRITE_ONLY)
-            && !self.ir.types.contents(node.ty).opaque
-            && !matches!(node.kind, NodeKind::Variable(_))
-        {
-            self.error(node.token, "`writeonly` memory cannot be read");
-        }
         if node.marks.contains(Marks::EXPLICIT_INTERPOLATION) {
             self.error(node.token, "this input can be read only through `interpolateAtVertexAMD`");
         }
@@ -161,7 +155,7 @@ impl Parser {
     #[inline]
     pub fn load(&mut self, place: &Place) -> Value {
         let node = *self.node(place.node);
-        if !node.ty.is_numeric() || node.marks.intersects(Marks::WRITE_ONLY | Marks::EXPLICIT_INTERPOLATION) {
+        if !node.ty.is_numeric() || node.marks.contains(Marks::EXPLICIT_INTERPOLATION) {
             self.check_readable(place.node);
         }
         self.flagged(&node, |parser| {

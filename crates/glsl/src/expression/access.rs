@@ -66,11 +66,6 @@ impl Parser {
         let ty = self.node(base).ty;
         let id = match self.ir.types.kind(ty) {
             TypeKind::Numeric if !ty.is_matrix() => return self.swizzle(base, name, ty.rows()),
-            TypeKind::LongVector { length, cooperative: false, .. }
-                if self.ir.bits(length).is_some_and(|length| length <= 4) =>
-            {
-                return self.swizzle(base, name, self.ir.bits(length).unwrap_or(1) as u32);
-            }
             TypeKind::Struct(id) => id,
             TypeKind::Reference(id) => {
                 let reference = self.node(base);
@@ -238,7 +233,7 @@ impl Parser {
     }
 
     /// Whether a node is the last member of a buffer, whose length the buffer's size gives.
-    fn is_run_time_sized(&self, array: NodeId) -> bool {
+    pub fn is_run_time_sized(&self, array: NodeId) -> bool {
         let Node { kind: NodeKind::Part(block, index), class: Some(class), .. } = *self.node(array) else {
             return false;
         };
@@ -344,6 +339,6 @@ impl Parser {
             self.note_implicit_length(base, Variable::RUN_TIME, token);
         }
         let node = self.derived(NodeKind::Length(base), Type::I32, token, &[base]);
-        self.add_node(Node { constant: false, cheap: false, precision: Precision::High, ..node })
+        self.add_node(Node { constant: !self.is_unsized(ty), cheap: false, precision: Precision::High, ..node })
     }
 }

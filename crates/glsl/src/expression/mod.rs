@@ -266,7 +266,7 @@ impl Parser {
     /// An integer that may depend on specialization constants. Anything else is reported as unfit for `what`.
     pub fn static_integer(&mut self, id: NodeId, what: &str) -> Option<Value> {
         let Node { ty, token, .. } = *self.node(id);
-        let value = self.static_value(id).filter(|_| self.is_integer_scalar(ty));
+        let value = self.specialized_value(id).filter(|_| self.is_integer_scalar(ty));
         if value.is_none() && ty != Type::ERROR {
             self.error(token, format!("{what} must be a constant integer expression"));
         }

@@ -59,6 +59,7 @@ impl Parser {
         self.declare(name, Binding::Type(ty));
         self.interface.references.push((id, name));
         self.ir.storage_buffer_class = true;
+        self.ir.require(halfshade_ir::spv::Capability::PhysicalStorageBufferAddresses);
         id
     }
 

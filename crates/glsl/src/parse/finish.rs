@@ -182,6 +182,7 @@ impl Parser {
             self.ir.code.extend_from_slice(self.ir.module.body(entry.value));
             self.ir.module.set_body(entry.value, &self.ir.code);
         }
+        let has_size = Stages::WORKGROUP.has(self.dialect.stage) && !crate::language::graphics::has_tile_rate(self);
         let mut modes = std::mem::take(&mut self.modes.extra);
         for mode in &self.modes.set {
             let value: Option<Operand> = mode.value.map(|value| self.ir.literal(value));
@@ -192,7 +193,7 @@ impl Parser {
             Stage::Task if !self.dialect.has(Ext::EXT_mesh_shader) => ExecutionModel::TaskNV,
             stage => stage.execution_model(),
         };
-        let workgroup_size = Stages::WORKGROUP.has(self.dialect.stage).then(|| self.workgroup_size());
+        let workgroup_size = has_size.then(|| self.workgroup_size());
         let name = self.ir.add_name(options.entry_name.as_deref().unwrap_or("main"));
         self.ir.entry_points.push(EntryPoint { model, name, function: entry.value, workgroup_size, modes });
     }

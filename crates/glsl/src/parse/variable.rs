@@ -122,6 +122,11 @@ impl Parser {
             return self.add_variable(value, name, qualifiers, precision);
         }
         if let Some(value) = known {
+            // Tools that specialize a module look for these by name, used or not.
+            if self.names.is_global() && !self.ir[value].is_constant() && self.ir[value].op != Op::SpecConstant {
+                self.ir.interface.push(value);
+                self.name_value(value, name);
+            }
             return self.add_variable(value, name, qualifiers, precision);
         }
         let hint = "use literals, other constants and built-in functions of them, or remove `const`";
