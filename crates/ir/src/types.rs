@@ -204,6 +204,8 @@ pub struct Struct {
     pub name: Name,
     pub ty: Type,
     pub block: Option<Block>,
+    /// A decoration of the type itself.
+    pub annotation: Option<Annotation>,
     members: List,
 }
 
@@ -214,6 +216,8 @@ pub struct Member {
     /// The offset and the alignment that the source asks for. [`crate::layout`] gives the outcome.
     pub offset: Option<u32>,
     pub align: Option<u32>,
+    /// In a descriptor heap: the room that each of its descriptors takes, if not what the device says.
+    pub descriptor_size: Option<u32>,
     /// `None` takes the order of the enclosing member.
     pub row_major: Option<bool>,
     /// Its decorations, other than those of memory layout: see [`Types::annotations`].
@@ -222,7 +226,15 @@ pub struct Member {
 
 impl Member {
     pub fn new(name: Name, ty: Type) -> Member {
-        Member { name, ty, offset: None, align: None, row_major: None, annotations: List::default() }
+        Member {
+            name,
+            ty,
+            offset: None,
+            align: None,
+            descriptor_size: None,
+            row_major: None,
+            annotations: List::default(),
+        }
     }
 }
 
@@ -324,7 +336,7 @@ impl Types {
         let id = StructId(self.structs.len() as u32);
         let ty = Type(self.count() as u32);
         self.interned.push((TypeKind::Struct(id), Contents::default()));
-        self.structs.push(Struct { name, ty, block, members: List::default() });
+        self.structs.push(Struct { name, ty, block, annotation: None, members: List::default() });
         id
     }
 

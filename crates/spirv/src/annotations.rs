@@ -18,7 +18,7 @@ impl Context<'_> {
         }
     }
 
-    fn put_decoration(&mut self, op: Op, target: &[u32], decoration: Decoration, words: &[u32]) {
+    pub fn put_decoration(&mut self, op: Op, target: &[u32], decoration: Decoration, words: &[u32]) {
         let start = self.open();
         self.push_words(target);
         self.push(decoration.0.into());

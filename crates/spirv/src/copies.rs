@@ -155,9 +155,15 @@ impl Context<'_> {
     }
 
     fn part(&mut self, mut place: Place, index: Id, known: Option<u32>) -> Place {
+        let whole = place;
         self.descend(&mut place, known);
-        let ty = self.pointer_to(place.class, place.ty, place.form);
-        place.id = self.compute(Op::AccessChain, ty, &[place.id, index]);
+        place.id = if whole.form.is_in_heap() {
+            let [ty, base_type] = self.heap_chain_types(whole, None);
+            self.compute(Op::UntypedAccessChainKHR, ty, &[base_type, whole.id, index])
+        } else {
+            let ty = self.pointer_to(place.class, place.ty, place.form);
+            self.compute(Op::AccessChain, ty, &[whole.id, index])
+        };
         if place.non_uniform {
             self.decorate(place.id, Decoration::NonUniform, &[]);
         }

@@ -88,6 +88,9 @@ impl Context<'_> {
     pub fn declare_global(&mut self, variable: Value) -> Id {
         let module = self.module;
         let (class, ty) = (module[variable].class().unwrap_or(StorageClass::Private), module[variable].ty);
+        if ty == Type::VOID {
+            return self.declare_heap(variable);
+        }
         let form = self.root_form(class, ty);
         self.slot(variable).form = form;
         let (pointer, id, start) = (self.type_of(variable), self.define(variable), self.open());
@@ -122,6 +125,10 @@ impl Context<'_> {
     }
 
     pub fn dereference(&mut self, pointer: Value, reference: Value) {
+        if let Some(class) = self.module[pointer].class().filter(|&class| class != StorageClass::PhysicalStorageBuffer)
+        {
+            return self.dereference_heap(pointer, class, reference);
+        }
         let (types, ty) = (&self.module.types, self.module[pointer].ty);
         let promised = types.as_struct(ty).and_then(|id| types.get_struct(id).block).map_or(0, |b| b.reference_align);
         let alignment = if promised == 0 { 4 } else { promised.trailing_zeros() as u8 };
@@ -157,7 +164,11 @@ impl Context<'_> {
     pub fn write_access_chain(&mut self, value: Value, operands: &[Operand]) {
         let module = self.module;
         let mut place = self.place(operands[0].value());
+        self.within(INDEXES, operands.len() - 1);
         let watched = match place.class {
+            StorageClass::UniformConstant if place.form.is_in_heap() => {
+                return self.write_heap_chain(value, place, operands);
+            }
             StorageClass::UniformConstant | StorageClass::Input | StorageClass::Output => true,
             _ if place.form == Form::LOGICAL => false,
             StorageClass::PhysicalStorageBuffer => true,
@@ -173,7 +184,6 @@ impl Context<'_> {
                 self.descend(&mut place, constant);
             }
         }
-        self.within(INDEXES, operands.len() - 1);
         let (ty, id) = (self.pointer_to(place.class, module[value].ty, place.form), self.fresh());
         let start = self.open_result(ty, id);
         self.push_operands(operands);

@@ -1,5 +1,7 @@
 //! Declares types. An IR type is logical, and gets one SPIR-V type for each memory layout that it is used in.
 
+mod heap;
+
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
@@ -22,6 +24,13 @@ impl Form {
     pub const LOGICAL: Form = Form(0);
     const ROW_MAJOR: u8 = 4;
     const BUFFER_BLOCK: u8 = 8;
+    const HEAP: u8 = 16;
+    const IN_HEAP: Form = Form((Rule::Scalar as u8 + 1) | Form::HEAP);
+
+    #[inline]
+    pub fn is_in_heap(self) -> bool {
+        self.0 & Form::HEAP != 0
+    }
 
     fn of(layout: Layout) -> Form {
         Form((layout.rule as u8 + 1) | if layout.row_major { Form::ROW_MAJOR } else { 0 })
@@ -34,7 +43,7 @@ impl Form {
 
     #[inline]
     pub fn of_member(self, member: &Member) -> Form {
-        self.layout().map_or(self, |layout| Form::of(layout.of_member(member)))
+        self.layout().map_or(self, |layout| Form(Form::of(layout.of_member(member)).0 | self.0 & Form::HEAP))
     }
 }
 
@@ -58,6 +67,9 @@ pub struct TypeIds {
     pointers: Vec<(StorageClass, Id, u32)>,
     /// The buffer references that are only declared forward so far.
     forward: Vec<(Id, StructId)>,
+    /// The arrays of descriptors that have a stated size, by that size.
+    strided: Map<(Type, u32), Id>,
+    heap_extents: Map<(StructId, Form), heap::Extent>,
     declaring: bool,
     pub layouts: Layouts,
 }
@@ -71,6 +83,8 @@ impl TypeIds {
         self.latest_pointer.clear();
         self.pointers.clear();
         self.forward.clear();
+        self.strided.clear();
+        self.heap_extents.clear();
         self.declaring = false;
         self.layouts.clear();
     }
@@ -113,7 +127,10 @@ impl Context<'_> {
     }
 
     #[inline(never)]
-    fn fork_composite(&mut self, ty: Type, form: Form) -> Id {
+    fn fork_composite(&mut self, ty: Type, mut form: Form) -> Id {
+        if form.is_in_heap() && !self.module.types.contents(ty).opaque {
+            form.0 &= !Form::HEAP;
+        }
         let form = match self.module.types.kind(ty) {
             TypeKind::Array { .. } | TypeKind::Struct(_) | TypeKind::LongVector { component: Scalar::Bool, .. } => {
                 if self.is_ordered(ty) {
@@ -146,7 +163,11 @@ impl Context<'_> {
         let rule = types.as_struct(types.without_arrays(ty)).and_then(|id| types.get_struct(id).block?.rule);
         match (class, rule.map(|rule| Form::of(Layout::new(rule)))) {
             (StorageClass::Function | StorageClass::Private, _) | (_, None) => Form::LOGICAL,
-            (_, Some(form)) if self.class(class) != class => Form(form.0 | Form::BUFFER_BLOCK),
+            (StorageClass::StorageBuffer | StorageClass::ShaderRecordBufferKHR, Some(form))
+                if self.class(StorageClass::StorageBuffer) == StorageClass::Uniform =>
+            {
+                Form(form.0 | Form::BUFFER_BLOCK)
+            }
             (_, Some(form)) => form,
         }
     }
@@ -243,6 +264,9 @@ impl Context<'_> {
                 self.fresh()
             }
             TypeKind::Numeric => self.write_numeric(ty),
+            TypeKind::Array { element, length } if form.is_in_heap() => {
+                self.write_heap_array(element, length, form, None)
+            }
             TypeKind::Array { element, length } => self.write_array(ty, element, length, form),
             TypeKind::Struct(id) => self.write_struct(id, form),
             TypeKind::Reference(block) => {
@@ -280,7 +304,9 @@ impl Context<'_> {
                 self.b.needs.op(op);
                 let start = self.open();
                 self.push(0);
-                self.push_operands(types.operands(operands));
+                // The IR's buffer descriptor also names its block.
+                let operands = types.operands(operands);
+                self.push_operands(operands.get(..1).filter(|_| op == Op::TypeBufferEXT).unwrap_or(operands));
                 self.close_unique(op, start, 1)
             }
         }
@@ -352,13 +378,19 @@ impl Context<'_> {
         self.bytes(stride)
     }
 
-    fn write_array(&mut self, ty: Type, element: Type, length: Option<Value>, form: Form) -> Id {
-        let (element_id, length) = (self.fork(element, form), length.map(|length| self.id(length)));
+    fn put_array(&mut self, element: Id, length: Option<Value>) -> Id {
+        let length = length.map(|length| self.id(length));
         let id = self.fresh();
         match length {
-            Some(length) => self.put_in(Section::Globals, Op::TypeArray, &[id, element_id, length]),
-            None => self.put_in(Section::Globals, Op::TypeRuntimeArray, &[id, element_id]),
+            Some(length) => self.put_in(Section::Globals, Op::TypeArray, &[id, element, length]),
+            None => self.put_in(Section::Globals, Op::TypeRuntimeArray, &[id, element]),
         }
+        id
+    }
+
+    fn write_array(&mut self, ty: Type, element: Type, length: Option<Value>, form: Form) -> Id {
+        let element_id = self.fork(element, form);
+        let id = self.put_array(element_id, length);
         if let Some(layout) = form.layout().filter(|_| !self.is_block(element)) {
             let stride = self.stride(ty, layout);
             self.decorate(id, Decoration::ArrayStride, &[stride]);
@@ -377,10 +409,11 @@ impl Context<'_> {
         let (declaration, members) = (module.types.get_struct(source), module.types.members(source));
         self.within(MEMBERS, members.len());
         self.within(STRUCT_DEPTH, module.types.contents(declaration.ty).depth.into());
+        let heap_offsets = if form.is_in_heap() { self.heap_offsets(source, form) } else { Vec::new() };
         let (id, start) = (self.fresh(), self.open());
         self.push(id);
         for member in members {
-            let ty = self.fork(member.ty, form.of_member(member));
+            let ty = self.heap_type(member.ty, form.of_member(member), member.descriptor_size);
             self.push(ty);
         }
         self.close_in(Section::Globals, Op::TypeStruct, start);
@@ -390,15 +423,22 @@ impl Context<'_> {
             let legacy = form.0 & Form::BUFFER_BLOCK != 0;
             self.decorate(id, if legacy { Decoration::BufferBlock } else { Decoration::Block }, &[]);
         }
+        if let Some(annotation) = declaration.annotation {
+            self.annotate(id, None, annotation);
+        }
         for (index, member) in (0..).zip(members) {
             self.name(Op::MemberName, &[id, index], member.name);
             for &annotation in module.types.annotations(member) {
                 self.annotate(id, Some(index), annotation);
             }
             let Some(layout) = form.layout() else { continue };
-            let offset = self.b.types.layouts.offsets(module, source, layout)[index as usize];
-            let offset = self.bytes(offset);
-            self.decorate_member([id, index], Decoration::Offset, &[offset]);
+            if let Some(&offset) = heap_offsets.get(index as usize) {
+                self.put_decoration(Op::MemberDecorateIdEXT, &[id, index], Decoration::OffsetIdEXT, &[offset]);
+            } else {
+                let offset = self.b.types.layouts.offsets(module, source, layout)[index as usize];
+                let offset = self.bytes(offset);
+                self.decorate_member([id, index], Decoration::Offset, &[offset]);
+            }
             let (inner, layout) = (module.types.without_arrays(member.ty), layout.of_member(member));
             if inner.is_matrix() {
                 let order = if layout.row_major { Decoration::RowMajor } else { Decoration::ColMajor };

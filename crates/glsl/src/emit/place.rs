@@ -4,7 +4,8 @@ use halfshade_ir::spv::{Op, StorageClass};
 use halfshade_ir::{Flags, Operand, Scalar, Type, Value};
 
 use crate::expression::{NodeId, NodeKind};
-use crate::parse::{Marks, Parser};
+use crate::language::heap;
+use crate::parse::{Marks, Parser, VariableId};
 
 /// SPIR-V's memory access bits.
 const VOLATILE: u32 = 0x1;
@@ -36,11 +37,32 @@ impl Parser {
     #[inline]
     pub fn place(&mut self, node: NodeId) -> Place {
         let pointer = match self.node(node).kind {
-            NodeKind::Variable(id) => self.variable(id).value,
+            NodeKind::Variable(id) => self.variable_pointer(id),
             NodeKind::Swizzle(base, _) => self.pointer(base),
             _ => self.pointer(node),
         };
         Place { node, pointer }
+    }
+
+    #[inline]
+    fn variable_pointer(&mut self, id: VariableId) -> Value {
+        let value = self.variable(id).value;
+        if self.ir[value].op == Op::Dereference { heap::enter(self, value) } else { value }
+    }
+
+    /// The pointer to the block of a buffer whose descriptor is in a heap. It takes the place of a variable.
+    #[cold]
+    fn buffer_pointer(&mut self, block: NodeId, descriptor: NodeId) -> Value {
+        let (node, descriptor) = (*self.node(block), self.pointer(descriptor));
+        let class = node.class.unwrap_or(StorageClass::StorageBuffer);
+        let pointer = self.ir.pointer(Op::Dereference, class, node.ty, &[descriptor.into()]);
+        if let Some(id) = self.ir.types.as_struct(node.ty).filter(|_| class == StorageClass::StorageBuffer) {
+            let common = self.structs.members(id).iter().fold(Marks::MEMORY, |all, member| all & member.marks);
+            for decoration in (node.marks & Marks::MEMORY | common).decorations(self.ir.vulkan_memory_model) {
+                self.ir.decorate(pointer, decoration, &[]);
+            }
+        }
+        pointer
     }
 
     /// The pointer to a node in memory that is no swizzle.
@@ -62,7 +84,7 @@ impl Parser {
     fn push_path(&mut self, id: NodeId) {
         let node = self.node(id);
         let step = match node.kind {
-            NodeKind::Variable(variable) => self.variable(variable).value,
+            NodeKind::Variable(variable) => self.variable_pointer(variable),
             NodeKind::Part(base, index) => {
                 self.push_path(base);
                 self.ir.constant(Scalar::I32, index.into())
@@ -70,6 +92,9 @@ impl Parser {
             NodeKind::Index(base, index) => {
                 self.push_path(base);
                 self.value(index)
+            }
+            NodeKind::Dereference(descriptor) if node.class != Some(StorageClass::PhysicalStorageBuffer) => {
+                self.buffer_pointer(id, descriptor)
             }
             NodeKind::Dereference(reference) => {
                 let (ty, reference) = (node.ty, self.value(reference));
@@ -145,6 +170,12 @@ impl Parser {
         let node = *self.node(id);
         if node.marks.contains(Marks::EXPLICIT_INTERPOLATION) {
             self.error(node.token, "this input can be read only through `interpolateAtVertexAMD`");
+        }
+        if self.ir.types.contents(node.ty).opaque
+            && heap::holds(self, id)
+            && (heap::heap_of(self, node.ty).is_none() || heap::buffer_of(self, node.ty).is_some())
+        {
+            self.error(node.token, "this holds descriptors, so it cannot be read as a whole");
         }
         if !node.ty.is_numeric() {
             self.require_sized(node.ty, node.token);

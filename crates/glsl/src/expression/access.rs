@@ -5,12 +5,14 @@ use halfshade_ir::{Operand, Scalar, Type, TypeKind};
 
 use super::{Binary, Node, NodeId, NodeKind};
 use crate::extension::Ext;
+use crate::language::heap;
 use crate::parse::{Marks, Parser, Precision, TokenId, Variable};
 use crate::table::gate::{Gate, NEVER};
 use crate::table::variable::VariableRow;
 
 const SCALAR_SWIZZLES: Gate = Gate::since(420, NEVER).or(&[Ext::ARB_shading_language_420pack]);
 const RUN_TIME_DESCRIPTOR_ARRAYS: Gate = Gate::extension(&[Ext::EXT_nonuniform_qualifier]);
+const WIDE_INDICES: Gate = Gate::extension(&[Ext::EXT_shader_64bit_indexing]);
 const INDEXED_DESCRIPTORS: Gate =
     Gate::since(400, 320).or(&[Ext::EXT_gpu_shader5, Ext::OES_gpu_shader5, Ext::ARB_gpu_shader5, Ext::NV_gpu_shader5]);
 
@@ -80,7 +82,17 @@ impl Parser {
                 id
             }
             TypeKind::Error => return base,
-            _ => return self.fail(name, format!("a `{}` has no members", self.spell(ty))),
+            _ => {
+                let buffer = heap::buffer_of(self, ty).filter(|_| heap::holds(self, base));
+                let Some(((class, block), id)) =
+                    buffer.and_then(|buffer| Some((buffer, self.ir.types.as_struct(buffer.1)?)))
+                else {
+                    return self.fail(name, format!("a `{}` has no members", self.spell(ty)));
+                };
+                let block = self.within(base, NodeKind::Dereference(base), block, name);
+                base = self.add_node(Node { class: Some(class), cheap: false, ..block });
+                id
+            }
         };
         match self.structs.find(id, self.token(name).symbol()) {
             Some(index) => self.member(base, index, name),
@@ -165,8 +177,7 @@ impl Parser {
     fn check_index_type(&mut self, ty: Type, token: TokenId) -> bool {
         let is_wide = ty.scalar().is_some_and(|scalar| scalar.bits() == 64);
         self.ensure(self.is_integer_scalar(ty), token, "an index must be a scalar integer")
-            && (!is_wide
-                || self.require(&const { Gate::extension(&[Ext::EXT_shader_64bit_indexing]) }, token, "a 64-bit index"))
+            && (!is_wide || self.require(&WIDE_INDICES, token, "a 64-bit index"))
     }
 
     fn constant_index(
@@ -237,11 +248,9 @@ impl Parser {
         let Node { kind: NodeKind::Part(block, index), class: Some(class), .. } = *self.node(array) else {
             return false;
         };
-        let in_buffer = matches!(
-            class,
-            StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer | StorageClass::ShaderRecordBufferKHR
-        ) || (class == StorageClass::Uniform
-            && self.dialect.has(Ext::EXT_uniform_buffer_unsized_array));
+        let in_buffer = matches!(class, StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer)
+            || heap::holds(self, array)
+            || (class == StorageClass::Uniform && self.dialect.has(Ext::EXT_uniform_buffer_unsized_array));
         in_buffer
             && self
                 .ir
@@ -265,7 +274,9 @@ impl Parser {
         if self.is_unsized(array.ty) {
             let is_arrayed = matches!(array.kind, NodeKind::Variable(id) if self.is_arrayed_io(self.variable(id).storage, array.marks));
             if is_descriptor {
-                self.require(&RUN_TIME_DESCRIPTOR_ARRAYS, token, "a variable index into an array without a size");
+                if !heap::holds(self, base) {
+                    self.require(&RUN_TIME_DESCRIPTOR_ARRAYS, token, "a variable index into an array without a size");
+                }
             } else if !self.is_run_time_sized(base) && !is_arrayed {
                 return self.fail(token, "this array must be given a size before it is indexed with a variable");
             }
@@ -314,8 +325,10 @@ impl Parser {
         })
     }
 
-    /// `base.length()`.
+    /// `base.length()` or `base.length64()`.
     pub(super) fn length(&mut self, base: NodeId, token: TokenId) -> NodeId {
+        let is_wide = self.text(token) != "length" && self.require_name(&WIDE_INDICES, token);
+        let scalar = if is_wide { Scalar::I64 } else { Scalar::I32 };
         let ty = self.node(base).ty;
         let length = match self.ir.types.kind(ty) {
             TypeKind::Error => return base,
@@ -326,7 +339,7 @@ impl Parser {
             _ => return self.fail(token, format!("a `{}` has no `length()`", self.spell(ty))),
         };
         if let Some(length) = length {
-            let length = self.ir.convert(length, Scalar::I32);
+            let length = self.ir.convert(length, scalar);
             return self.value_node(length, token);
         }
         if self.is_unsized(ty) {
@@ -336,9 +349,12 @@ impl Parser {
             if self.node(base).class == Some(StorageClass::PhysicalStorageBuffer) {
                 return self.fail(token, "an array behind a buffer reference has no known length");
             }
+            if self.node(base).class != Some(StorageClass::StorageBuffer) {
+                return self.fail(token, "only in a `buffer` block does an array without a size have a length");
+            }
             self.note_implicit_length(base, Variable::RUN_TIME, token);
         }
-        let node = self.derived(NodeKind::Length(base), Type::I32, token, &[base]);
+        let node = self.derived(NodeKind::Length(base), Type::of(scalar), token, &[base]);
         self.add_node(Node { constant: !self.is_unsized(ty), cheap: false, precision: Precision::High, ..node })
     }
 }

@@ -82,6 +82,22 @@ impl Parser {
         }
     }
 
+    /// A built-in function of a built-in variable, for a name at `token` that stands for such a call.
+    pub fn apply_builtin(&mut self, function: &str, variable: &str, token: TokenId) -> NodeId {
+        let written = self.token(token).value;
+        self.pp.tokens[token as usize].value = self.intern(variable).0;
+        let argument = match self.resolve_variable(token) {
+            Binding::Variable(id) => self.variable_node(id, token),
+            _ => self.fail(token, format!("this needs `{variable}`, which is hidden here")),
+        };
+        self.node_stack.push(argument);
+        let arguments = self.take_arguments(self.node_stack.len() - 1);
+        self.pp.tokens[token as usize].value = self.intern(function).0;
+        let call = self.exact_builtin(token, arguments);
+        self.pp.tokens[token as usize].value = written;
+        call.map_or(argument, |call| self.builtin_call(call))
+    }
+
     fn own_candidates(&mut self, latest: Option<FunctionId>, arguments: List) -> Candidates<FunctionId> {
         let (mut candidates, count, mut next) = (Candidates::new(), arguments.len as usize, latest);
         while let Some(id) = next {
@@ -127,6 +143,10 @@ impl Parser {
             let node = *self.node(argument);
             if by_reference.is_some() && function.intrinsic.is_none() {
                 self.check_passed_by_reference(&node, ty, qualifiers.marks);
+                if crate::language::heap::holds(self, argument) {
+                    let message = "a descriptor in a heap cannot be passed to a function";
+                    self.error_with_hint(node.token, message, "pass its index instead");
+                }
             } else if qualifiers.marks.contains(Marks::BY_REFERENCE) {
                 self.ensure(
                     node.class.is_some() && !matches!(node.kind, NodeKind::Swizzle(..)),

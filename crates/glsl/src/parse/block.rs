@@ -1,12 +1,15 @@
 //! Interface blocks (GLSL 4.60 §4.3.9), buffer references among them.
 
+mod heap;
+
 use halfshade_ir::layout::{Layout, Rule};
-use halfshade_ir::spv::{Decoration, StorageClass};
+use halfshade_ir::spv::{Capability, StorageClass};
 use halfshade_ir::{Block, Stage, StructId, Type, TypeKind};
 
 use super::types::Field;
 use super::{Binding, Marks, Parse, Parser, Precision, Qualifiers, Storage, TokenId, VariableId};
 use crate::extension::Ext::{self, *};
+use crate::language::{self, ray};
 use crate::table::gate::Gate;
 use crate::table::layout::{Effect, Places};
 use crate::token::Kind;
@@ -67,11 +70,19 @@ impl Parser {
     pub(super) fn block(&mut self, qualifiers: &Qualifiers) -> Parse<()> {
         let name = self.advance();
         self.ensure(self.names.is_global(), name, "a block belongs outside functions");
-        self.place_layout(qualifiers, Places::BLOCK);
+        if !qualifiers.storage.is_heap() {
+            self.place_layout(qualifiers, Places::BLOCK);
+        }
         let is_reference = self.layout_item(qualifiers, Effect::BufferReference).is_some();
         let id = if is_reference { self.reference_struct(name) } else { self.new_block_struct(name) };
         let start = self.member_list()?;
-        let outcome = self.block_after_members(qualifiers, name, id, start, is_reference);
+        let outcome = if qualifiers.storage.is_heap() {
+            self.heap_block(qualifiers, name, id, start)
+        } else if self.is_heap_buffer(qualifiers) {
+            self.heap_buffer(qualifiers, name, id, start)
+        } else {
+            self.block_after_members(qualifiers, name, id, start, is_reference)
+        };
         self.structs.fields.truncate(start);
         outcome
     }
@@ -90,13 +101,19 @@ impl Parser {
             self.check_block(qualifiers, name, start, is_reference);
         }
         self.define_block(qualifiers, id, start, name);
+        ray::mark_record(self, qualifiers, id);
         let ty = self.array_dimensions(self.ir.types.get_struct(id).ty)?;
         self.expect(Kind::Semicolon)?;
         if is_reference && instance.is_none() {
             return Ok(());
         }
+        if is_reference {
+            self.ir.require(Capability::PhysicalStorageBufferAddresses);
+        }
         let token = name;
         self.check_unsized(qualifiers, ty, token);
+        ray::check_variable(self, qualifiers, ty, token);
+        language::heap::place_in_bank(self, qualifiers, id);
         if let Some((element, _)) = self.ir.types.as_array(ty) {
             self.ensure(!self.is_unsized(element), token, "this array needs a size");
             let has_array_of_arrays = self.ir.types.as_array(element).is_some();
@@ -124,7 +141,15 @@ impl Parser {
         self.variable_mut(variable).symbol = self.token(instance.unwrap_or(name)).symbol();
         if builtin {
             self.bind_builtin_block(&head, variable);
-        } else if let Some(instance) = instance {
+        } else {
+            self.bind_block(name, instance, start, variable);
+        }
+        Ok(())
+    }
+
+    /// Brings a block's instance into scope, or without one its members.
+    fn bind_block(&mut self, name: TokenId, instance: Option<TokenId>, start: usize, variable: VariableId) {
+        if let Some(instance) = instance {
             self.declare_in_block(name, instance, Binding::Variable(variable));
         } else {
             for index in 0..self.structs.fields.len() - start {
@@ -135,7 +160,6 @@ impl Parser {
                 );
             }
         }
-        Ok(())
     }
 
     /// Brings a block's instance or one of its members into the global scope.
@@ -238,6 +262,7 @@ impl Parser {
             Storage::Uniform => self.interface.uniform_layout,
             Storage::Buffer => self.interface.buffer_layout,
             Storage::Shared => self.interface.shared_layout,
+            Storage::ResourceHeap | Storage::SamplerHeap => Layout::new(Rule::Scalar),
             _ if qualifiers.marks.contains(Marks::PER_TASK) => Layout::new(Rule::Std430),
             _ => return None,
         };
@@ -279,7 +304,11 @@ impl Parser {
         let block_align = self.power_of_two(qualifiers, Effect::Align);
         for index in 0..self.structs.fields.len() - start {
             let Field { qualifiers: own, info, .. } = self.structs.fields[start + index];
-            let marks = if qualifiers.storage == Storage::Shared { info.marks - Marks::MEMORY } else { info.marks };
+            let marks = if qualifiers.storage == Storage::Shared || qualifiers.storage.is_heap() {
+                info.marks - Marks::MEMORY
+            } else {
+                info.marks
+            };
             self.each_annotation(&Qualifiers { marks, ..own }, |parser, annotation| {
                 parser.ir.types.annotate_member(id, index, annotation)
             });
@@ -345,9 +374,13 @@ impl Parser {
         let mut class = qualifiers.storage.class();
         if self.layout_item(qualifiers, Effect::PushConstant).is_some() {
             class = StorageClass::PushConstant;
-            let has = |decoration| self.decoration_value(qualifiers, decoration).is_some();
-            let is_bound = has(Decoration::Binding) || has(Decoration::DescriptorSet);
-            self.ensure(!is_bound, head.token, "a `push_constant` block has no `binding` or `set`");
+            self.refuse_binding(qualifiers, head.token, "a `push_constant` block");
+        }
+        let is_record = self.layout_item(qualifiers, ray::SHADER_RECORD).is_some();
+        if is_record {
+            class = StorageClass::ShaderRecordBufferKHR;
+            self.refuse_binding(qualifiers, head.token, "a shader record");
+            self.ensure(self.ir.types.as_array(head.ty).is_none(), head.token, "a shader record cannot be an array");
         }
         let pointer = self.ir.global_variable(class, head.ty, None);
         self.ir.module.set_name(pointer, head.instance.map_or("", |symbol| self.pp.interner.text(symbol)));
@@ -362,6 +395,9 @@ impl Parser {
         }
         self.annotate_variable(pointer, &own);
         let id = self.add_variable(pointer, head.token, qualifiers, Precision::None);
+        if is_record {
+            self.variable_mut(id).storage = Storage::Other(class);
+        }
         self.add_to_interface(id, qualifiers);
         id
     }

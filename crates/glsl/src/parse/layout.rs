@@ -4,7 +4,9 @@ use halfshade_ir::List;
 use halfshade_ir::spv::Decoration;
 
 use super::{Parse, Parser, Qualifiers, TokenId};
+use crate::expression::NodeId;
 use crate::extension::Ext;
+use crate::language::heap::HEAP_OFFSET;
 use crate::table::Row;
 use crate::table::gate::{Gate, NEVER};
 use crate::table::layout::{Argument, Effect, LayoutRow, Places};
@@ -15,6 +17,8 @@ use crate::token::Kind;
 pub struct LayoutItem {
     pub row: &'static LayoutRow,
     pub value: Option<u32>,
+    /// In place of the value, for the one qualifier that takes what is not known yet.
+    pub expression: Option<NodeId>,
     pub token: TokenId,
 }
 
@@ -65,6 +69,13 @@ impl Parser {
         }
         let value = match (row.argument, value) {
             (Argument::None, None) => None,
+            (_, Some((_, node)))
+                if row.effect == HEAP_OFFSET
+                    && self.static_value(node).is_none_or(|value| !self.ir[value].is_constant()) =>
+            {
+                self.layout_items.push(LayoutItem { row, value: None, expression: Some(node), token });
+                return Ok(());
+            }
             (Argument::Integer(least, most), Some((start, node))) => {
                 let Some(value) = self.constant_integer(node, "the value of a layout qualifier") else { return Ok(()) };
                 if !(least.into()..=most.into()).contains(&value) {
@@ -81,7 +92,7 @@ impl Parser {
                 return Ok(());
             }
         };
-        self.layout_items.push(LayoutItem { row, value, token });
+        self.layout_items.push(LayoutItem { row, value, expression: None, token });
         Ok(())
     }
 
@@ -101,6 +112,14 @@ impl Parser {
     /// The value of the item that becomes this decoration.
     pub fn decoration_value(&self, qualifiers: &Qualifiers, decoration: Decoration) -> Option<u32> {
         self.layout_value(qualifiers, Effect::Decorate(decoration))
+    }
+
+    /// Reports a `binding` or a `set` on something that is in no descriptor set.
+    pub fn refuse_binding(&mut self, qualifiers: &Qualifiers, token: TokenId, what: &str) {
+        let has = |decoration| self.decoration_value(qualifiers, decoration).is_some();
+        if has(Decoration::Binding) || has(Decoration::DescriptorSet) {
+            self.error(token, format!("{what} has no `binding` or `set`"));
+        }
     }
 
     /// What `pick` makes of the last effect that it knows.

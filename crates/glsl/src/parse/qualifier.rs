@@ -20,6 +20,8 @@ pub enum Storage {
     Uniform,
     Buffer,
     Shared,
+    ResourceHeap,
+    SamplerHeap,
     /// The storage of an extension, such as a ray payload.
     Other(StorageClass),
 }
@@ -34,8 +36,19 @@ impl Storage {
             Storage::Uniform => "uniform",
             Storage::Buffer => "buffer",
             Storage::Shared => "shared",
+            Storage::ResourceHeap => "resourceheap",
+            Storage::SamplerHeap => "samplerheap",
+            Storage::Other(StorageClass::RayPayloadKHR) => "rayPayloadEXT",
+            Storage::Other(StorageClass::IncomingRayPayloadKHR) => "rayPayloadInEXT",
+            Storage::Other(StorageClass::HitAttributeKHR) => "hitAttributeEXT",
+            Storage::Other(StorageClass::CallableDataKHR) => "callableDataEXT",
+            Storage::Other(StorageClass::IncomingCallableDataKHR) => "callableDataInEXT",
             Storage::Other(class) => class.grammar_name().unwrap_or("spirv_storage_class"),
         }
+    }
+
+    pub fn is_heap(self) -> bool {
+        matches!(self, Storage::ResourceHeap | Storage::SamplerHeap)
     }
 
     pub fn is_stage_io(self) -> bool {
@@ -51,6 +64,7 @@ impl Storage {
             Storage::Uniform => StorageClass::Uniform,
             Storage::Buffer => StorageClass::StorageBuffer,
             Storage::Shared => StorageClass::Workgroup,
+            Storage::ResourceHeap | Storage::SamplerHeap => StorageClass::UniformConstant,
             Storage::Other(class) => class,
         }
     }
@@ -163,7 +177,7 @@ impl Qualifiers {
             Storage::Buffer => Places::BUFFER,
             Storage::Shared => Places::SHARED,
             Storage::None if self.marks.contains(Marks::CONST) => Places::CONST,
-            Storage::None | Storage::InOut | Storage::Other(_) => Places::OTHER,
+            _ => Places::OTHER,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Which qualifiers and types a variable may combine (GLSL 4.60 §4.3, §4.4 and §4.10).
 
 use halfshade_ir::spv::{Decoration, Dim, ImageFormat, Op};
-use halfshade_ir::{Image, Scalar, ScalarSet, Stage, Type, TypeKind};
+use halfshade_ir::{Image, Scalar, ScalarSet, Stage, Type, TypeKind, Value};
 
 use super::{Marks, Parser, Qualifiers, Storage, TokenId};
 use crate::extension::Ext;
@@ -34,7 +34,9 @@ impl Parser {
             return false;
         }
         match self.ir.types.kind(self.ir.types.without_arrays(ty)) {
-            TypeKind::Opaque { op, .. } => matches!(op, Op::TypeAccelerationStructureKHR | Op::TypeTensorARM),
+            TypeKind::Opaque { op, .. } => {
+                matches!(op, Op::TypeAccelerationStructureKHR | Op::TypeTensorARM | Op::TypeBufferEXT)
+            }
             _ => true,
         }
     }
@@ -88,6 +90,10 @@ impl Parser {
                 self.error_with_hint(name, "Vulkan has no uniforms outside blocks, other than opaque ones", hint);
             }
             Storage::In | Storage::Out => self.check_stage_io(qualifiers, ty, name),
+            Storage::ResourceHeap | Storage::SamplerHeap => {
+                self.error(name, format!("`{}` is for blocks", storage.name()))
+            }
+            Storage::Other(_) => crate::language::ray::check_variable(self, qualifiers, ty, name),
             _ => {}
         }
     }
@@ -175,6 +181,7 @@ impl Parser {
         let stage = self.dialect.stage;
         let exists = Stages::VERTEX_PIPELINE.union(Stages::FRAGMENT).has(stage)
             || (stage, storage) == (Stage::Mesh, Storage::Out)
+            || (Stages::RAY_TRACING.has(stage) && storage == Storage::In)
             || marks.contains(Marks::PER_TASK);
         if !exists {
             self.error(name, format!("{} shaders have no `{}` variables", stage.name(), storage.name()));
@@ -221,9 +228,7 @@ impl Parser {
 
     fn check_resource(&mut self, qualifiers: &Qualifiers, ty: Type, name: TokenId) {
         let kind = self.ir.types.kind(self.ir.types.without_arrays(ty));
-        let format = self.layout_choice(qualifiers, |effect| {
-            if let Effect::Format(format, scalar) = effect { Some((format, scalar)) } else { None }
-        });
+
         let has = |parser: &Parser, decoration| parser.layout_item(qualifiers, Effect::Decorate(decoration)).is_some();
         let is_subpass = matches!(kind, TypeKind::Image(Image { dim: Dim::SubpassData, .. }));
         match (is_subpass, has(self, Decoration::InputAttachmentIndex)) {
@@ -242,7 +247,14 @@ impl Parser {
         if self.layout_item(qualifiers, Effect::Offset).is_some() && kind != TypeKind::AtomicCounter {
             self.error(name, "`offset` is for block members and atomic counters");
         }
-        match kind {
+        self.check_format(qualifiers, ty, name);
+    }
+
+    pub(super) fn check_format(&mut self, qualifiers: &Qualifiers, ty: Type, name: TokenId) {
+        let format = self.layout_choice(qualifiers, |effect| {
+            if let Effect::Format(format, scalar) = effect { Some((format, scalar)) } else { None }
+        });
+        match self.ir.types.kind(self.ir.types.without_arrays(ty)) {
             TypeKind::Image(image)
                 if image.storage && !matches!(image.dim, Dim::SubpassData | Dim::TileImageDataEXT) =>
             {
@@ -270,6 +282,20 @@ impl Parser {
         }
     }
 
+    /// Of the variables that `is_rival` picks, an entry point can have one. Those that are unused give way.
+    pub fn keep_one(&mut self, what: &str, is_rival: impl Fn(&Parser, Value) -> bool) {
+        let rivals =
+            self.interface.declared.iter().map(|&id| *self.variable(id)).filter(|one| is_rival(self, one.value));
+        if self.errors > 0 || rivals.clone().count() < 2 {
+            return;
+        }
+        let (used, unused): (Vec<_>, Vec<_>) = rivals.partition(|one| one.used);
+        if let Some(second) = used.get(1) {
+            self.error(second.token, format!("a shader can use only one {what}, and this is a second"));
+        }
+        self.ir.interface.retain(|&value| unused.iter().all(|one| one.value != value));
+    }
+
     /// The rules for an array that gets no size from its declaration or an initializer.
     #[inline]
     pub(super) fn check_unsized(&mut self, qualifiers: &Qualifiers, ty: Type, name: TokenId) {
@@ -279,7 +305,8 @@ impl Parser {
             self.require_sized(element, name);
         }
         let is_descriptor = matches!(qualifiers.storage, Storage::Uniform | Storage::Buffer)
-            && self.dialect.has(Ext::EXT_nonuniform_qualifier);
+            && (self.dialect.has(Ext::EXT_nonuniform_qualifier)
+                || self.layout_item(qualifiers, crate::language::heap::DESCRIPTOR_HEAP).is_some());
         if length.is_none()
             && self.dialect.is_es()
             && !is_descriptor

@@ -26,6 +26,10 @@ pub(super) fn check(module: &Module, function: Value, value: Value) -> Check {
             ensure(module[rules.value(0)?].class() == module[value].class(), "the storage class changes")?;
             rules.access_chain()
         }
+        Op::Dereference if module[rules.value(0)?].class().is_some() => ensure(
+            module[rules.value(0)?].class() == Some(crate::spv::StorageClass::UniformConstant),
+            "the operand is in no descriptor heap",
+        ),
         Op::Dereference => ensure(
             matches!(module.types.kind(rules.data(0)?), TypeKind::Reference(id) if module.types.get_struct(id).ty == ty),
             "the operand does not refer to this block",
