@@ -1,5 +1,6 @@
 //! What the front end is given: sources, options and a way to find included files.
 
+pub use halfshade_ir::debug::DebugInfo;
 use halfshade_ir::{Stage, Target};
 
 use crate::Limits;
@@ -50,21 +51,6 @@ impl Version {
         };
         (is_es || is_desktop).then_some(Version { number, profile })
     }
-}
-
-/// How much a module tells a debugger about its source.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DebugInfo {
-    /// Names only.
-    #[default]
-    None,
-    /// `OpLine` and the source text.
-    Lines,
-    /// NonSemantic.Shader.DebugInfo.100.
-    NonSemantic,
-    /// NonSemantic.Shader.DebugInfo.100 with the source text.
-    NonSemanticWithSource,
 }
 
 /// The kinds of resource whose bindings can be shifted apart.
@@ -147,7 +133,6 @@ impl Options {
     /// The first thing that is asked for and that the front end cannot do.
     pub fn unsupported(&self) -> Option<&'static str> {
         let requests = [
-            (self.debug_info != DebugInfo::None, "debug information"),
             (self.relaxed_errors, "relaxed error checking"),
             (self.hlsl_offsets, "packing blocks by HLSL's rules"),
             (self.no_link, "compiling without linking"),

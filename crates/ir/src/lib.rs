@@ -3,6 +3,7 @@
 
 mod builder;
 mod constants;
+pub mod debug;
 pub mod diagnostic;
 mod dump;
 mod fold;

@@ -60,6 +60,7 @@ pub struct Module {
     /// SPIR-V's number for the source language, and that language's version.
     pub source_language: (u32, u32),
     pub source_extensions: Vec<&'static str>,
+    pub debug: Option<Box<crate::debug::Tables>>,
     pub(crate) instructions: Vec<Instruction>,
     pub(crate) operands: Vec<Operand>,
     pub(crate) bits: Vec<u64>,
@@ -102,6 +103,7 @@ impl Module {
         self.replicated_composites = false;
         self.source_language = (0, 0);
         self.source_extensions.clear();
+        self.debug = None;
         self.instructions.clear();
         self.operands.clear();
         self.bits.clear();

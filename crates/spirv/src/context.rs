@@ -1,11 +1,13 @@
 //! The state of one run of the writer: ids, sections, and how an instruction gets into a section.
 
+use halfshade_ir::debug::Tables;
 use halfshade_ir::diagnostic::Diagnostic;
 use halfshade_ir::spv::{Op, StorageClass};
 use halfshade_ir::{Module, Operand, OperandKind, Scalar, SpirvVersion, Value};
 
 use crate::Options;
 use crate::control::Flow;
+use crate::debug::Described;
 use crate::needs::Needs;
 use crate::types::{Form, TypeIds};
 
@@ -17,7 +19,7 @@ pub type Limit = (&'static str, usize);
 
 pub const IDS: Limit = ("ids in a module", 4_194_302);
 const WORDS: Limit = ("words in an instruction", 65_535);
-const CHARACTERS: Limit = ("bytes in a string", 65_535);
+pub const CHARACTERS: Limit = ("bytes in a string", 65_535);
 /// Not one of SPIR-V's: it bounds the writer's own stack.
 const DECLARATION_DEPTH: Limit = ("nested declarations of types and constants", 300);
 
@@ -59,6 +61,7 @@ pub struct Buffers {
     pub types: TypeIds,
     pub needs: Needs,
     pub flow: Flow,
+    pub debug: Described,
     /// The constants that wait for their operands, each with the index of the operand to look at next.
     pub constants: Vec<(Value, usize)>,
     /// The parts of the composites that are being loaded piece by piece.
@@ -75,6 +78,8 @@ pub struct Buffers {
 pub struct Context<'m> {
     pub module: &'m Module,
     pub options: Options,
+    /// The module's debug tables, if they are to be written.
+    pub debug: Option<&'m Tables>,
     pub b: Buffers,
     pub next_id: Id,
     pub std450: Id,
@@ -97,7 +102,8 @@ impl<'m> Context<'m> {
         b.globals.clear();
         b.reference_holders.clear();
         b.imports.clear();
-        Context { module, options, b, next_id: 1, std450: 0, local_count: 0, depth: 0, error: None }
+        let debug = module.debug.as_deref().filter(|_| !options.strip_names);
+        Context { module, options, debug, b, next_id: 1, std450: 0, local_count: 0, depth: 0, error: None }
     }
 
     pub fn before(&self, version: SpirvVersion) -> bool {

@@ -39,6 +39,9 @@ impl Context<'_> {
         }
         let signature = self.close_unique(Op::TypeFunction, start, 1);
         let control = module.functions[module.function_index(function)].control;
+        if let Some(tables) = self.debug {
+            self.locate_function(tables, function);
+        }
         self.put(Op::Function, &[result, id, control, signature]);
         self.b.needs.compute_with(module.types.contents(module[function].ty).scalars);
         self.decorate_flags(function, false);
@@ -50,7 +53,10 @@ impl Context<'_> {
 
         self.begin_body();
         let first_block = self.b.code.len();
-        self.write_body(body);
+        match self.debug {
+            Some(tables) => self.write_located_body(tables, function, parameters, body),
+            None => self.write_body(body),
+        }
         self.end_body(module[function].ty);
         self.put(Op::FunctionEnd, &[]);
         let count = std::mem::take(&mut self.local_count);
@@ -58,7 +64,7 @@ impl Context<'_> {
         self.b.code.splice(first_block..first_block, self.b.sections[Section::Locals as usize].drain(..));
     }
 
-    fn write_body(&mut self, body: &[Value]) {
+    pub fn write_body(&mut self, body: &[Value]) {
         let module = self.module;
         let mut rest = body;
         while let [value, after @ ..] = rest {
@@ -76,7 +82,8 @@ impl Context<'_> {
                     self.write_access_chain(value, operands)
                 }
                 // These are declared where they are first used, which also serves a variable declared in dead code.
-                Op::Variable | Op::Undef | Op::Locate => {}
+                Op::Variable | Op::Undef => {}
+                Op::Locate | Op::Declare => {}
                 Op::Dereference => self.dereference(value, operands[0].value()),
                 Op::CompositeConstruct if values(operands.len()) => {
                     let id = self.construct(Time::Run, module[value].ty, operands);
@@ -189,7 +196,7 @@ impl Context<'_> {
         self.std450
     }
 
-    fn import(&mut self, name: &str) -> Id {
+    pub fn import(&mut self, name: &str) -> Id {
         if name.starts_with("SPV_") {
             self.b.needs.require_extension(name);
         } else if name.starts_with("NonSemantic.") && self.before(SpirvVersion::V1_6) {

@@ -26,6 +26,9 @@ impl Context<'_> {
         if module.vulkan_memory_model {
             self.b.needs.require(Capability::VulkanMemoryModel);
         }
+        if let Some(tables) = self.debug {
+            self.begin_debug(tables);
+        }
         module.entry_points.iter().for_each(|entry| self.write_modes(entry));
         for &value in &module.interface {
             self.id(value);
@@ -36,6 +39,9 @@ impl Context<'_> {
             }
         }
         self.write_functions();
+        if let Some(tables) = self.debug {
+            self.end_debug(tables);
+        }
         self.declare_annotation_operands();
         self.write_annotations();
         module.entry_points.iter().for_each(|entry| self.write_entry_point(entry));
@@ -112,7 +118,12 @@ impl Context<'_> {
             return;
         }
         let (language, version) = self.module.source_language;
-        self.put_in(Section::Sources, Op::Source, &[language, version]);
+        if !self.has_source() {
+            self.put_in(Section::Sources, Op::Source, &[language, version]);
+        }
+        if let Some(tables) = self.debug {
+            self.write_settings(tables);
+        }
         for extension in &self.module.source_extensions {
             self.put_text(Section::Sources, Op::SourceExtension, &[], extension);
         }

@@ -9,6 +9,7 @@ mod constants;
 mod context;
 mod control;
 mod copies;
+mod debug;
 mod demands;
 mod functions;
 mod grammar;

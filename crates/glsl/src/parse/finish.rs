@@ -45,6 +45,7 @@ impl Parser {
         self.ir.source_language = (if self.dialect.is_es() { ESSL } else { GLSL }, self.dialect.version.number.into());
         self.ir.source_extensions.extend(self.dialect.extensions.iter().map(Ext::name));
         mapping::assign(self, options);
+        self.finish_recording(options);
     }
 
     /// Finds recursion, and calls of functions without a body in code that runs.

@@ -292,12 +292,13 @@ impl Parser {
         self.flow.has_returned = false;
         let outcome = self.scoped(|parser| {
             parser.bind_parameters(id);
-            parser.statement_list()
+            parser.statement_list().inspect(|()| parser.locate(parser.position - 1))
         });
         let Function { value, result, token, .. } = *self.functions.get(id);
         if outcome.is_ok() && !matches!(result, Type::VOID | Type::ERROR) && !self.flow.has_returned {
             self.error_about(token, format!("returns a `{}`, but has no `return`", self.spell(result)));
         }
+        self.record_function(value, token);
         self.ir.module.set_body(value, &self.ir.code);
         std::mem::swap(&mut self.ir.code, &mut self.functions.spare_code);
         self.functions.current = None;
@@ -315,6 +316,7 @@ impl Parser {
             };
             self.ir[value].flags = Parser::variable_flags(&qualifiers, qualifiers.precision);
         }
+        self.locate(self.functions.get(id).token);
         for (position, index) in range.enumerate() {
             let Parameter { name: Some(name), ty, qualifiers, .. } = self.functions.parameters[index] else { continue };
             let (value, own) = (self.ir.code[position], Qualifiers::of(Storage::None, qualifiers.marks));
@@ -329,6 +331,7 @@ impl Parser {
                 copy
             };
             self.declare(name, if ty == Type::ERROR { Binding::Poisoned } else { Binding::Variable(variable) });
+            self.record_variable(variable, name, Some(position as u32 + 1));
         }
     }
 }

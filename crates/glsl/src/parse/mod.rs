@@ -3,6 +3,7 @@
 mod attribute;
 mod block;
 mod builtin;
+mod debug;
 mod declaration;
 mod finish;
 mod function;
@@ -81,6 +82,7 @@ pub struct Parser {
     pub wants_memory_model: bool,
     uses_precise: bool,
     pub promotes_indices: bool,
+    recorder: Option<Box<debug::Recorder>>,
 
     /// The typed expressions that are not yet emitted, in postorder.
     pub nodes: Vec<Node>,
@@ -138,6 +140,7 @@ impl Parser {
         self.uses_precise = false;
         self.promotes_indices = false;
         self.tables.clear();
+        self.begin_recording(options);
     }
 
     fn translation_unit(&mut self) {

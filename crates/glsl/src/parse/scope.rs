@@ -229,9 +229,11 @@ impl Parser {
     #[inline]
     pub(super) fn scoped<T>(&mut self, routine: impl FnOnce(&mut Parser) -> T) -> T {
         self.names.open();
+        self.record_scope();
         let precisions = self.precisions.mark();
         let result = routine(self);
         self.precisions.restore(precisions);
+        self.record_scope_end();
         self.names.close();
         result
     }

@@ -57,6 +57,7 @@ impl Parser {
 
     fn statement(&mut self) -> Parse<()> {
         self.apply_directives();
+        self.locate(self.position);
         let mark = self.node_mark();
         let outcome = match self.peek() {
             Kind::LeftBrace => self.nested(|parser| parser.scoped(Parser::statement_list)),
@@ -140,7 +141,8 @@ impl Parser {
     }
 
     fn parenthesized_condition(&mut self) -> Parse<Operand> {
-        self.expect(Kind::LeftParen)?;
+        let paren = self.expect(Kind::LeftParen)?;
+        self.locate(paren);
         let node = self.expression()?;
         self.expect(Kind::RightParen)?;
         Ok(self.condition_value(node))
@@ -148,6 +150,7 @@ impl Parser {
 
     /// The condition of `while` or `for`, which may declare a variable.
     fn loop_condition(&mut self) -> Parse<()> {
+        self.locate(self.position);
         let node = if self.at_declaration() {
             let qualifiers = self.qualifiers()?;
             let ty = self.type_specifier()?;
@@ -207,7 +210,7 @@ pub fn if_statement(parser: &mut Parser) -> Parse<()> {
 }
 
 fn while_statement(parser: &mut Parser) -> Parse<()> {
-    let attributes = parser.flow.attributes;
+    let (attributes, keyword) = (parser.flow.attributes, parser.keyword_token());
     parser.begin_loop(&attributes);
     parser.scoped(|parser| {
         parser.expect(Kind::LeftParen)?;
@@ -216,6 +219,7 @@ fn while_statement(parser: &mut Parser) -> Parse<()> {
         parser.loop_body()
     })?;
     parser.ir.effect(Op::Continuing, &[]);
+    parser.locate(keyword);
     parser.ir.effect(Op::EndLoop, &[]);
     Ok(())
 }
@@ -243,10 +247,12 @@ pub fn for_statement(parser: &mut Parser) -> Parse<()> {
         }
         parser.expect(Kind::Semicolon)?;
         // The step is typed here and emitted after the body.
+        let step_token = parser.position;
         let step = if parser.peek() == Kind::RightParen { None } else { Some(parser.expression()?) };
         parser.expect(Kind::RightParen)?;
         parser.loop_body()?;
         parser.ir.effect(Op::Continuing, &[]);
+        parser.locate(step_token);
         if let Some(step) = step {
             parser.evaluate(step);
         }

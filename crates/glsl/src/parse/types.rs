@@ -220,6 +220,7 @@ impl Parser {
         self.structs.open += 1;
         let outcome = self.members();
         self.structs.open -= 1;
+        self.record_member_list(brace);
         let count = self.structs.fields.len() - start;
         if count > MAX_MEMBERS {
             self.error(brace, format!("{count} members are more than the limit of {MAX_MEMBERS}"));
@@ -258,6 +259,7 @@ impl Parser {
 
     /// Gives a struct the fields from `start` on as its members.
     pub(super) fn define_members(&mut self, id: StructId, start: usize) {
+        self.record_struct(id, start);
         let Structs { runs, members, wide, fields, .. } = &mut self.structs;
         let (first, fields) = (members.len(), &fields[start..]);
         members.extend(fields.iter().map(|field| field.info));

@@ -92,6 +92,7 @@ impl Parser {
         let precision = self.declared_precision(ty, qualifiers.precision, name);
         self.place_layout(qualifiers, Places::VARIABLE);
         self.check_variable(qualifiers, ty, name);
+        self.locate(name);
         let mut initializer = None;
         if self.eat(Kind::Equal) {
             let node = self.initializer(ty).inspect_err(|_| self.declare(name, Binding::Poisoned))?;
@@ -112,6 +113,7 @@ impl Parser {
             _ => self.local(qualifiers, ty, precision, name, initializer),
         };
         self.declare(name, Binding::Variable(id));
+        self.record_variable(id, name, None);
         Ok(())
     }
 

@@ -21,6 +21,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Diagnostic> {
         let first = module.operands(value).first().copied();
         match (op, first) {
             _ if is_sampler(module, ty) => return,
+            (Op::Declare, _) if is_sampler(module, module[module.operands(value)[1].value()].ty) => return,
             _ if module[value].class().is_some() => module[value].ty = combined(module, ty),
             (Op::Load, Some(pointer)) if combined(module, ty) != ty => {
                 let both = module.add(Op::Load, module[pointer.value()].ty, module[value].flags, &[pointer]);

@@ -84,8 +84,10 @@ own_operations! {
     Continue = 11,
     /// `[buffer reference]`: the pointer to the block that it refers to.
     Dereference = 12,
-    /// `[position]`, a literal offset into the sources: where the instructions that follow come from.
+    /// `[site]`, a literal index into the debug tables: where the instructions that follow come from.
     Locate = 13,
+    /// `[local, value]`: the local with this index in the debug tables is this value, or what this pointer leads to.
+    Declare = 14,
 }
 
 impl Std450 {
