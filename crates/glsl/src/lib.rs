@@ -38,12 +38,12 @@ impl Frontend {
         includer: &mut dyn Includer,
     ) -> Option<&mut Module> {
         self.begin();
-        let [file] = files else {
-            self.diagnostics.push(Diagnostic::error(None, "linking several files is not supported"));
+        if files.is_empty() {
+            self.diagnostics.push(Diagnostic::error(None, "there is no file to compile"));
             return None;
-        };
+        }
         let parser = &mut self.parser;
-        parser.pp.run(*file, stage, options, includer);
+        parser.read_files(files, stage, options, includer);
         parser.diagnostics.clear();
         if !parser.pp.fatal {
             parser.parse(stage, options);

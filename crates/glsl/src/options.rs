@@ -132,11 +132,8 @@ pub struct Options {
 impl Options {
     /// The first thing that is asked for and that the front end cannot do.
     pub fn unsupported(&self) -> Option<&'static str> {
-        let requests = [
-            (self.relaxed_errors, "relaxed error checking"),
-            (self.hlsl_offsets, "packing blocks by HLSL's rules"),
-            (self.no_link, "compiling without linking"),
-        ];
+        let requests =
+            [(self.relaxed_errors, "relaxed error checking"), (self.hlsl_offsets, "packing blocks by HLSL's rules")];
         requests.iter().find(|request| request.0).map(|request| request.1)
     }
 }

@@ -130,7 +130,11 @@ impl Tables {
         // A position must lie within its file's text, if that has any.
         let holds_line = |entry: &&(u32, u32)| stated.line <= entry.1;
         let known = self.named.get(stated.file).and_then(|entries| entries.iter().find(holds_line)).copied();
-        Position { file: known.map_or_else(|| self.file(stated.file, None), |entry| entry.0), line: stated.line, column: 0 }
+        Position {
+            file: known.map_or_else(|| self.file(stated.file, None), |entry| entry.0),
+            line: stated.line,
+            column: 0,
+        }
     }
 }
 

@@ -20,7 +20,7 @@ mod verify;
 pub use builder::Builder;
 pub use dump::dump;
 pub use instruction::{Flags, Instruction, List, Operand, OperandKind, Value};
-pub use module::{Annotation, EntryPoint, Function, Module, Name};
+pub use module::{Annotation, EntryPoint, Function, Linkage, Module, Name};
 pub use scalar::{Scalar, ScalarSet};
 pub use target::{Client, SpirvVersion, Stage, Target};
 pub use types::{Block, Contents, CooperativeMatrix, Image, Member, Struct, StructId, Type, TypeKind, Types};

@@ -18,12 +18,21 @@ pub struct Annotation {
     pub operands: List,
 }
 
+/// What a function is to a linker, with SPIR-V's numbers. Its name there is a decoration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Linkage {
+    Export = 0,
+    /// Its body has its parameters alone.
+    Import = 1,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Function {
     /// Its `Op::Function` instruction, whose type is the result type.
     pub value: Value,
     /// SPIR-V's function control mask.
     pub control: u32,
+    pub linkage: Option<Linkage>,
     body: List,
 }
 
@@ -57,6 +66,8 @@ pub struct Module {
     pub storage_buffer_class: bool,
     /// Write a composite of one repeated part with SPV_EXT_replicated_composites.
     pub replicated_composites: bool,
+    /// Place the members of std140 and std430 blocks by HLSL's rules.
+    pub hlsl_offsets: bool,
     /// SPIR-V's number for the source language, and that language's version.
     pub source_language: (u32, u32),
     pub source_extensions: Vec<&'static str>,
@@ -101,6 +112,7 @@ impl Module {
         self.vulkan_memory_model = false;
         self.storage_buffer_class = false;
         self.replicated_composites = false;
+        self.hlsl_offsets = false;
         self.source_language = (0, 0);
         self.source_extensions.clear();
         self.debug = None;
@@ -238,7 +250,7 @@ impl Module {
     /// A function that has no body until [`Module::set_body`].
     pub fn declare_function(&mut self, result: Type) -> Value {
         let value = self.push(Instruction::new(Op::Function, result, Flags::empty(), self.functions.len(), 0));
-        self.functions.push(Function { value, control: 0, body: List::default() });
+        self.functions.push(Function { value, control: 0, linkage: None, body: List::default() });
         value
     }
 

@@ -35,6 +35,8 @@ pub enum Section {
     Names,
     Annotations,
     Globals,
+    /// The functions that another module defines.
+    Imported,
     /// The variables of the function being written, which end up in its first block.
     Locals,
 }

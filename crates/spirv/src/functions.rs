@@ -1,7 +1,7 @@
 //! Writes functions, and the instructions in them that are neither control flow nor memory accesses.
 
 use halfshade_ir::spv::{Capability, Op, Std450};
-use halfshade_ir::{Operand, Scalar, SpirvVersion, Type, Value};
+use halfshade_ir::{Function, Linkage, Operand, Scalar, SpirvVersion, Type, Value};
 
 use crate::composites::Time;
 use crate::context::{Context, Id, Limit, Section};
@@ -38,8 +38,9 @@ impl Context<'_> {
             self.push(ty);
         }
         let signature = self.close_unique(Op::TypeFunction, start, 1);
-        let control = module.functions[module.function_index(function)].control;
-        if let Some(tables) = self.debug {
+        let Function { control, linkage, .. } = module.functions[module.function_index(function)];
+        let is_imported = linkage == Some(Linkage::Import);
+        if let Some(tables) = self.debug.filter(|_| !is_imported) {
             self.locate_function(tables, function);
         }
         self.put(Op::Function, &[result, id, control, signature]);
@@ -49,6 +50,10 @@ impl Context<'_> {
             let words = [self.type_of(parameter), self.define(parameter)];
             self.put(Op::FunctionParameter, &words);
             self.decorate_flags(parameter, false);
+        }
+        if is_imported {
+            self.put(Op::FunctionEnd, &[]);
+            return self.b.sections[Section::Imported as usize].extend(self.b.code.drain(start..));
         }
 
         self.begin_body();

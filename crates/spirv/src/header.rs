@@ -2,7 +2,7 @@
 
 use halfshade_ir::diagnostic::Diagnostic;
 use halfshade_ir::spv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass};
-use halfshade_ir::{EntryPoint, SpirvVersion, Value};
+use halfshade_ir::{EntryPoint, Linkage, SpirvVersion, Value};
 
 use crate::annotations::has_ids;
 use crate::context::{Context, IDS, Id, Limit, Section};
@@ -33,8 +33,9 @@ impl Context<'_> {
         for &value in &module.interface {
             self.id(value);
         }
-        if self.options.keep_uncalled {
-            for function in module.functions.iter().filter(|function| !module.body(function.value).is_empty()) {
+        for function in &module.functions {
+            let is_kept = || self.options.keep_uncalled && !module.body(function.value).is_empty();
+            if function.linkage.map_or_else(is_kept, |linkage| linkage == Linkage::Export) {
                 self.id(function.value);
             }
         }

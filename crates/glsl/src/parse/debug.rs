@@ -123,7 +123,8 @@ impl Parser {
     pub(super) fn record_variable(&mut self, id: VariableId, name: TokenId, parameter: Option<u32>) {
         self.record(move |parser, recorder| {
             let value = parser.variable(id).value;
-            if parser.is_global_variable(value) {
+            // A constant that an earlier file has declared is known by that declaration.
+            if parser.is_global_variable(value) || parser.variable(id).token != name {
                 return;
             }
             if parser.names.is_global() {
@@ -172,7 +173,8 @@ impl Parser {
         let Some(mut recorder) = self.recorder.take() else { return };
         let tokens: Map<_, _> = self.variables.iter().rev().map(|variable| (variable.value, variable.token)).collect();
         for &(value, name) in self.ir.names.iter().filter(|named| self.is_global_variable(named.0)) {
-            let position = tokens.get(&value).map_or(Position::default(), |&token| self.position_of(&mut recorder, token));
+            let position =
+                tokens.get(&value).map_or(Position::default(), |&token| self.position_of(&mut recorder, token));
             recorder.tables.globals.push((value, Declaration { name, position }));
         }
         recorder.tables.settings = settings(options);

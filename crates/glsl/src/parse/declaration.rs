@@ -116,6 +116,10 @@ impl Parser {
             return Ok(false);
         }
         match self.peek_at(1) {
+            Kind::LeftBrace if self.shares_declarations() => self.linked_block(qualifiers)?,
+            Kind::Semicolon if qualifiers.storage == Storage::Buffer && self.shares_declarations() => {
+                self.linked_forward_reference(qualifiers)?
+            }
             Kind::LeftBrace => self.block(qualifiers)?,
             Kind::Semicolon if qualifiers.storage == Storage::Buffer => self.forward_reference(qualifiers)?,
             Kind::Semicolon | Kind::Comma if !self.is_type(self.position) => {

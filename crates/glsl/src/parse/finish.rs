@@ -1,6 +1,6 @@
 //! What happens after the last declaration: the call graph, implicit array sizes and the entry point.
 
-use halfshade_ir::spv::{ExecutionMode, ExecutionModel};
+use halfshade_ir::spv::{ExecutionMode, ExecutionModel, Op};
 use halfshade_ir::{EntryPoint, Operand, Stage, Type};
 
 use super::{FunctionId, Parser, Storage, Variable, precise};
@@ -33,11 +33,14 @@ impl Parser {
         if self.errors > 0 {
             return;
         }
-        self.check_calls();
+        self.check_calls(options.no_link);
         self.check_shared_memory();
         self.entry_point(options);
         if self.errors > 0 {
             return;
+        }
+        if options.no_link {
+            self.export_functions();
         }
         if self.uses_precise {
             precise::propagate(&mut self.ir);
@@ -49,7 +52,7 @@ impl Parser {
     }
 
     /// Finds recursion, and calls of functions without a body in code that runs.
-    fn check_calls(&mut self) {
+    fn check_calls(&mut self, may_import: bool) {
         let count = self.functions.all.len();
         let mut visits = vec![Visit::NotYet; count];
         let initial = self.functions.initial_calls.iter().map(|&(id, token)| (id, Some(token)));
@@ -63,7 +66,7 @@ impl Parser {
                     let function = *self.functions.get(id);
                     match (visits[id.0 as usize], token) {
                         (Visit::NotYet, _) => {
-                            if let Some(token) = token.filter(|_| runs && !function.defined) {
+                            if let Some(token) = token.filter(|_| runs && !function.defined && !may_import) {
                                 self.error_about(token, "is called, but has no body");
                             }
                             visits[id.0 as usize] = Visit::Open;
@@ -176,6 +179,13 @@ impl Parser {
     fn entry_point(&mut self, options: &Options) {
         let Some(&entry) = self.functions.entry.map(|id| self.functions.get(id)).filter(|entry| entry.defined) else {
             let name = options.source_entry.as_deref().unwrap_or("main");
+            if options.no_link {
+                if self.ir.code.iter().any(|&value| self.ir[value].op != Op::Locate) {
+                    let message = "a global initializer that is not constant needs an entry point to run in";
+                    self.global_error(message, "assign the value in a function");
+                }
+                return;
+            }
             return self.global_error("the shader has no entry point", format!("define `void {name}() {{ ... }}`"));
         };
         self.complete_modes();

@@ -91,6 +91,15 @@ impl Functions {
         std::iter::successors(Some(latest), |&id| self.get(id).previous)
     }
 
+    pub(super) fn ids(&self) -> impl Iterator<Item = FunctionId> + use<> {
+        (0..self.all.len() as u32).map(FunctionId)
+    }
+
+    /// Whether the parameters of a declared function have the types of those of a new one.
+    pub(super) fn has_parameters_of(&self, old: FunctionId, new: &Function) -> bool {
+        self.parameters(old).iter().map(|p| p.ty).eq(self.parameters[new.parameters.range()].iter().map(|p| p.ty))
+    }
+
     pub fn note_call(&mut self, callee: FunctionId, token: TokenId) {
         if self.current.is_some() { &mut self.calls } else { &mut self.initial_calls }.push((callee, token));
     }
@@ -249,10 +258,16 @@ impl Parser {
             Binding::None | Binding::Poisoned => self.check_name(name),
             _ => self.error_about(name, "is already declared, and not as a function"),
         }
-        let parameters = &self.functions.parameters[function.parameters.range()];
-        let same_types =
-            |old: &FunctionId| self.functions.parameters(*old).iter().map(|p| p.ty).eq(parameters.iter().map(|p| p.ty));
-        if let Some(old) = function.previous.and_then(|latest| self.functions.overloads(latest).find(same_types)) {
+        let same_types = |&old: &FunctionId| self.functions.has_parameters_of(old, &function);
+        let mut earlier = function.previous.and_then(|latest| self.functions.overloads(latest).find(same_types));
+        if earlier.is_none() && self.is_linking() && function.intrinsic.is_none() {
+            earlier = self.link_function(&function, id).inspect(|&old| {
+                self.functions.all[old.0 as usize].previous = function.previous;
+                self.names.bind(function.symbol, Binding::Function(old));
+            });
+        }
+        if let Some(old) = earlier {
+            let parameters = &self.functions.parameters[function.parameters.range()];
             let key = |p: &Parameter| (p.qualifiers.storage, p.qualifiers.marks & Marks::CONST, p.qualifiers.precision);
             let same_qualifiers = self.functions.parameters(old).iter().map(key).eq(parameters.iter().map(key));
             self.ensure(
@@ -306,9 +321,8 @@ impl Parser {
         outcome
     }
 
-    fn bind_parameters(&mut self, id: FunctionId) {
-        let range = self.functions.get(id).parameters.range();
-        for index in range.clone() {
+    pub(super) fn emit_parameters(&mut self, id: FunctionId) {
+        for index in self.functions.get(id).parameters.range() {
             let Parameter { ty, qualifiers, by_reference, .. } = self.functions.parameters[index];
             let value = match by_reference.or((qualifiers.storage != Storage::In).then_some(StorageClass::Function)) {
                 Some(class) => self.ir.pointer(Op::FunctionParameter, class, ty, &[]),
@@ -316,8 +330,12 @@ impl Parser {
             };
             self.ir[value].flags = Parser::variable_flags(&qualifiers, qualifiers.precision);
         }
+    }
+
+    fn bind_parameters(&mut self, id: FunctionId) {
+        self.emit_parameters(id);
         self.locate(self.functions.get(id).token);
-        for (position, index) in range.enumerate() {
+        for (position, index) in self.functions.get(id).parameters.range().enumerate() {
             let Parameter { name: Some(name), ty, qualifiers, .. } = self.functions.parameters[index] else { continue };
             let (value, own) = (self.ir.code[position], Qualifiers::of(Storage::None, qualifiers.marks));
             self.name_value(value, name);

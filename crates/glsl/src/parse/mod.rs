@@ -10,10 +10,12 @@ mod function;
 mod initializer;
 mod interface;
 mod layout;
+mod link;
 pub mod modes;
 mod precise;
 mod precision;
 mod qualifier;
+mod relaxed;
 mod report;
 mod rules;
 mod scope;
@@ -23,7 +25,7 @@ mod variable;
 
 use halfshade_ir::diagnostic::Diagnostic;
 use halfshade_ir::layout::Layouts;
-use halfshade_ir::{Builder, Operand, ScalarSet, Stage, Value};
+use halfshade_ir::{Builder, Operand, ScalarSet, SpirvVersion, Stage, Value};
 
 pub use self::function::{FunctionId, Functions, Intrinsic, Parameter};
 pub use self::layout::{LayoutItem, layout_qualifier};
@@ -82,6 +84,9 @@ pub struct Parser {
     pub wants_memory_model: bool,
     uses_precise: bool,
     pub promotes_indices: bool,
+    discard_demotes: bool,
+    relaxed: relaxed::Relaxed,
+    linker: link::Linker,
     recorder: Option<Box<debug::Recorder>>,
 
     /// The typed expressions that are not yet emitted, in postorder.
@@ -101,10 +106,18 @@ pub struct Parser {
 
 impl Parser {
     /// Compiles the tokens that the preprocessor holds.
-    ///
+    pub fn parse(&mut self, stage: Stage, options: &Options) {
+        if options.relaxed_errors {
+            self.read_relaxed(|parser| parser.read(stage, options));
+        } else {
+            self.read(stage, options);
+        }
+        self.finish(options);
+    }
+
     /// The Vulkan memory model changes the code of every access, but a shader may ask for it as late as its last
     /// function. So it is guessed from the directives, and the rare wrong guess costs a second reading.
-    pub fn parse(&mut self, stage: Stage, options: &Options) {
+    fn read(&mut self, stage: Stage, options: &Options) {
         const COOPERATIVE: ExtSet =
             ExtSet::of(&[Ext::KHR_cooperative_matrix, Ext::NV_cooperative_matrix, Ext::NV_cooperative_vector]);
         let guess = self.pp.directives.iter().any(|(_, directive)| match *directive {
@@ -114,12 +127,12 @@ impl Parser {
         for vulkan_memory_model in [guess, !guess] {
             self.reset(stage, options);
             self.ir.vulkan_memory_model = vulkan_memory_model;
-            self.translation_unit();
+            (0..self.linker.files.len()).for_each(|file| self.translation_unit(file));
             if self.wants_memory_model == vulkan_memory_model || self.errors > 0 {
                 break;
             }
         }
-        self.finish(options);
+        self.end_files();
     }
 
     fn reset(&mut self, stage: Stage, options: &Options) {
@@ -140,13 +153,16 @@ impl Parser {
         self.uses_precise = false;
         self.promotes_indices = false;
         self.tables.clear();
+        self.next_directive = 0;
+        self.ir.hlsl_offsets = options.hlsl_offsets;
+        self.discard_demotes = options.target.spirv >= SpirvVersion::V1_6 && !options.discard_is_terminate;
         self.begin_recording(options);
     }
 
-    fn translation_unit(&mut self) {
-        self.dialect.version = self.pp.version;
+    fn translation_unit(&mut self, file: usize) {
+        self.begin_file(file);
         self.set_extensions(ExtSet::EMPTY);
-        (self.position, self.next_directive, self.nesting) = (0, 0, 0);
+        self.nesting = 0;
         self.names.cover(self.pp.interner.count());
         self.precisions.reset(&self.dialect);
         loop {
@@ -191,7 +207,7 @@ impl Parser {
 
     fn set_extensions(&mut self, extensions: ExtSet) {
         use halfshade_ir::Scalar::*;
-        self.dialect.extensions = extensions;
+        self.dialect.extensions = extensions.or(self.relaxed.assumed);
         let gated = [
             (&type_name::FLOAT16_ARITHMETIC, ScalarSet::one(F16)),
             (&type_name::INT16_ARITHMETIC, ScalarSet::of(&[I16, U16])),

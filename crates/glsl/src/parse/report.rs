@@ -13,7 +13,7 @@ const MAX_ERRORS: usize = 2000;
 
 impl Parser {
     #[cold]
-    fn report(&mut self, token: TokenId, diagnostic: Diagnostic) {
+    pub(super) fn report(&mut self, token: TokenId, diagnostic: Diagnostic) {
         if self.has_given_up() {
             return;
         }
@@ -88,8 +88,9 @@ impl Parser {
     #[cold]
     fn closed_gate(&mut self, gate: &Gate, token: TokenId, what: &str) {
         let (reason, hint) = gate.explain(&self.dialect);
-        let diagnostic = Diagnostic::error(self.token(token).span(), format!("{what} {reason}"));
-        self.report(token, Diagnostic { hint, ..diagnostic });
+        let diagnostic = Diagnostic { hint, ..Diagnostic::error(self.token(token).span(), format!("{what} {reason}")) };
+        self.want_extension(gate, token, &diagnostic);
+        self.report(token, diagnostic);
     }
 
     /// Whether the shader can compute with every scalar in a type, and not only store it. If not, `what` is reported.

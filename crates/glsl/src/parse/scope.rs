@@ -79,9 +79,20 @@ impl Names {
         while !self.is_global() {
             self.close();
         }
-        for symbol in self.globals.drain(..) {
-            self.meanings[symbol.index()].binding = Binding::None;
-        }
+        self.retain_globals(|_, _| false);
+    }
+
+    /// Unbinds the global names that `keep` does not ask for.
+    #[inline]
+    pub(super) fn retain_globals(&mut self, mut keep: impl FnMut(Symbol, Binding) -> bool) {
+        self.globals.retain(|&symbol| {
+            let binding = &mut self.meanings[symbol.index()].binding;
+            let is_kept = keep(symbol, *binding);
+            if !is_kept {
+                *binding = Binding::None;
+            }
+            is_kept
+        });
     }
 
     pub fn is_global(&self) -> bool {

@@ -96,7 +96,8 @@ impl Parser {
             self.require_name(row.gate, self.position);
         }
         self.advance();
-        self.ir.effect(op, &[]);
+        // SPIR-V 1.6 has two successors to `OpKill`. This one keeps the derivatives of the neighbours defined.
+        self.ir.effect(if op == Op::Kill && self.discard_demotes { Op::DemoteToHelperInvocation } else { op }, &[]);
         self.expect(Kind::Semicolon).map(drop)
     }
 

@@ -204,8 +204,11 @@ impl Parser {
         let text = name.map_or(Default::default(), |name| {
             self.ir.module.add_name(self.pp.interner.text(self.token(name).symbol()))
         });
-        let id = self.ir.types.declare_struct(text, None);
+        let mut id = self.ir.types.declare_struct(text, None);
         self.define_members(id, start);
+        if self.shares_declarations() {
+            id = self.link_struct(name.map(|name| self.token(name).symbol()), id, start);
+        }
         self.structs.fields.truncate(start);
         let ty = self.ir.types.get_struct(id).ty;
         if let Some(name) = name {

@@ -15,6 +15,16 @@ use crate::token::Kind;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct VariableId(u32);
 
+impl VariableId {
+    pub(super) fn at(index: usize) -> VariableId {
+        VariableId(index as u32)
+    }
+
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Variable {
     /// A pointer, or the value itself for a constant and for a read-only local. Its type is the variable's.
@@ -119,17 +129,24 @@ impl Parser {
 
     fn constant(&mut self, qualifiers: &Qualifiers, precision: Precision, name: TokenId, node: NodeId) -> VariableId {
         let (ty, known) = (self.node(node).ty, self.static_value(node));
-        if let Some(id) = self.layout_value(qualifiers, Effect::ConstantId) {
-            let value = self.specialization_constant(id, node, name);
-            return self.add_variable(value, name, qualifiers, precision);
-        }
-        if let Some(value) = known {
-            // Tools that specialize a module look for these by name, used or not.
-            if self.names.is_global() && !self.ir[value].is_constant() && self.ir[value].op != Op::SpecConstant {
+        let (start, constant_id) = (self.ir.annotations.len(), self.layout_value(qualifiers, Effect::ConstantId));
+        if let Some(value) = constant_id.map(|id| self.specialization_constant(id, node, name)).or(known) {
+            let new = self.add_variable(value, name, qualifiers, precision);
+            let id = self.link_variable(new, start, false);
+            if id != new {
+                return id;
+            }
+            if let Some(constant_id) = constant_id {
+                if self.interface.constant_ids.insert(constant_id, ()).is_some() {
+                    self.error(name, format!("`constant_id` {constant_id} is already in use"));
+                }
+                self.ir.interface.push(value);
+            } else if self.names.is_global() && !self.ir[value].is_constant() && self.ir[value].op != Op::SpecConstant {
+                // Tools that specialize a module look for these by name, used or not.
                 self.ir.interface.push(value);
                 self.name_value(value, name);
             }
-            return self.add_variable(value, name, qualifiers, precision);
+            return id;
         }
         let hint = "use literals, other constants and built-in functions of them, or remove `const`";
         if !RUN_TIME_CONST.is_open(&self.dialect) || (self.names.is_global() && !self.is_constant_expression(node)) {
@@ -155,12 +172,8 @@ impl Parser {
             self.error(name, "a specialization constant must be a scalar with a constant initializer");
             return self.ir.null(self.nodes[node.index()].ty);
         };
-        if self.interface.constant_ids.insert(id, ()).is_some() {
-            self.error(name, format!("`constant_id` {id} is already in use"));
-        }
         let value = self.ir.specialization_constant(scalar, bits);
         self.ir.decorate(value, Decoration::SpecId, &[id]);
-        self.ir.interface.push(value);
         self.name_value(value, name);
         value
     }
@@ -263,7 +276,7 @@ impl Parser {
         if initializer.is_some() {
             self.check_global_initializer(qualifiers, constant, name);
         }
-        let pointer = self.ir.global_variable(class, ty, constant);
+        let (pointer, start) = (self.ir.global_variable(class, ty, constant), self.ir.annotations.len());
         self.ir[pointer].flags = Parser::variable_flags(qualifiers, precision);
         self.name_value(pointer, name);
         if qualifiers.storage == Storage::None {
@@ -271,14 +284,19 @@ impl Parser {
         } else {
             self.annotate_variable(pointer, qualifiers)
         }
-        if let (Some(node), None) = (initializer, constant) {
-            let value = self.value(node);
-            self.ir.effect(Op::Store, &[pointer.into(), value.into()]);
+        let (new, computed) =
+            (self.add_variable(pointer, name, qualifiers, precision), initializer.filter(|_| constant.is_none()));
+        let id = self.link_variable(new, start, computed.is_some());
+        if let Some(node) = computed {
+            let operands = [self.variable(id).value.into(), self.value(node).into()];
+            self.ir.effect(Op::Store, &operands);
+        }
+        if id != new {
+            return id;
         }
         if class == StorageClass::AtomicCounter {
             self.atomic_counter_offset(qualifiers, Some(pointer), name);
         }
-        let id = self.add_variable(pointer, name, qualifiers, precision);
         self.add_to_interface(id, qualifiers);
         id
     }

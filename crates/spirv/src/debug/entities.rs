@@ -63,7 +63,8 @@ impl Context<'_> {
         }
         let (name, ty) = (self.string(self.module.text(local.name)), self.describe_type(tables, instruction.ty));
         let [source, line, column] = self.position(local.site.position);
-        let mut operands = vec![name, ty, source, line, column, self.scope(tables, local.site.scope), self.number(LOCAL)];
+        let mut operands =
+            vec![name, ty, source, line, column, self.scope(tables, local.site.scope), self.number(LOCAL)];
         operands.extend(local.parameter.map(|number| self.number(number)));
         let variable = self.describe(Info::LocalVariable, &operands);
         let operands = [variable, self.id(value), self.describe_once(Info::Expression, &[])];

@@ -49,7 +49,9 @@ impl Context<'_> {
             TypeKind::Void | TypeKind::Error => self.ty(ty),
             TypeKind::Numeric => self.numeric_type(tables, ty),
             TypeKind::Array { element, length } => self.array_type(tables, element, length),
-            TypeKind::LongVector { component, length, .. } => self.array_type(tables, Type::of(component), Some(length)),
+            TypeKind::LongVector { component, length, .. } => {
+                self.array_type(tables, Type::of(component), Some(length))
+            }
             TypeKind::Struct(id) => self.struct_type(tables, id),
             TypeKind::Reference(block) => self.reference_type(tables, ty, block),
             _ => self.opaque_type(tables, ty),
@@ -95,7 +97,17 @@ impl Context<'_> {
     fn composite_head(&mut self, name: &str, linkage_name: &str, position: Position, size: Id) -> Vec<Id> {
         let [source, line, column] = self.position(position);
         let (name, linkage_name) = (self.string(name), self.string(linkage_name));
-        vec![name, self.number(STRUCTURE), source, line, column, self.b.debug.unit, linkage_name, size, self.number(PUBLIC)]
+        vec![
+            name,
+            self.number(STRUCTURE),
+            source,
+            line,
+            column,
+            self.b.debug.unit,
+            linkage_name,
+            size,
+            self.number(PUBLIC),
+        ]
     }
 
     /// By the specification, an opaque type has no size and no members, and `@` before its linkage name.
