@@ -75,7 +75,14 @@ impl Context<'_> {
     pub(super) fn describe_globals(&mut self, tables: &Tables) {
         for &(value, declaration) in &tables.globals {
             let instruction = &self.module[value];
-            if if instruction.op == Op::Variable { self.slot(value).id != 0 } else { self.is_free(value) } {
+            // `DebugGlobalVariable` cannot name a replicated composite.
+            let may_replicate =
+                self.module.replicated_composites || self.module.types.contents(instruction.ty).cooperative;
+            let is_present = match instruction.op {
+                Op::Variable => self.slot(value).id != 0,
+                _ => (instruction.ty.is_scalar() || !may_replicate) && self.is_free(value),
+            };
+            if is_present {
                 let ty = self.describe_type(tables, instruction.ty);
                 let (head, tail) = (self.global_head(declaration, ty), [self.id(value), self.number(DEFINITION)]);
                 self.describe(Info::GlobalVariable, &[&head[..], &tail].concat());
