@@ -42,7 +42,7 @@ struct Compile {
     /// What to write
     #[arg(long, value_enum, default_value_t = Product::Spirv)]
     to: Product,
-    /// Ask for an optimized module; there is no optimizer yet, so the module is the same
+    /// Optimize the module
     #[arg(short = 'O')]
     optimize: bool,
     /// Add source lines for debuggers

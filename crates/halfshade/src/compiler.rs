@@ -3,6 +3,7 @@
 use halfshade_glsl::Frontend;
 use halfshade_ir::Module;
 use halfshade_ir::source::{Origin, Sources};
+use halfshade_opt::Optimizer;
 use halfshade_spirv::Writer;
 
 use crate::{
@@ -16,6 +17,7 @@ type RawDiagnostic = halfshade_ir::diagnostic::Diagnostic;
 #[derive(Default)]
 pub struct Compiler {
     frontend: Frontend,
+    optimizer: Optimizer,
     writer: Writer,
     words: Vec<u32>,
     text: String,
@@ -163,6 +165,9 @@ impl Compiler {
                 return Err(self.failure(None, options));
             };
             let mut outcome = passes::run(module, stage, options);
+            if outcome.is_ok() {
+                outcome = passes::optimize(&mut self.optimizer, module, options, false);
+            }
             if goal == Goal::Dump {
                 self.text = halfshade_ir::dump(module);
             } else if outcome.is_ok() {

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use crate::{BindingShift, DebugInfo, Limit, Limits, SpirvVersion, Stage, Target, Version};
 
-/// What the optimizer aims at. There is no optimizer yet, so every level gives the same module.
+/// What the optimizer aims at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Optimization {
@@ -38,6 +38,7 @@ pub struct Options {
     pub(crate) glsl: halfshade_glsl::Options,
     pub(crate) warnings: Warnings,
     pub(crate) optimization: Optimization,
+    pub(crate) specializations: Vec<(String, String)>,
     pub(crate) keep_uncalled: bool,
     pub(crate) strip_names: bool,
     pub(crate) optimization_strips_names: bool,
@@ -61,6 +62,13 @@ macro_rules! setters {
 }
 
 impl Options {
+    /// Bakes the specialization constant with this name or id to a number, `true` or `false`. The optimizer then runs,
+    /// at least as for [`Optimization::Size`], so that the branches on it fold away.
+    pub fn specialize(&mut self, constant: &str, value: &str) -> &mut Options {
+        self.specializations.push((constant.to_owned(), value.to_owned()));
+        self
+    }
+
     /// The default settings.
     pub fn new() -> Options {
         Options::default()

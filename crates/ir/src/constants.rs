@@ -90,6 +90,26 @@ impl Module {
         self.intern(Key::Operation(op, ty, operands), |module| module.add(op, ty, flags, operands))
     }
 
+    /// Folds a specialization expression anew, after some of its operands have become constants.
+    pub fn refold(&mut self, value: Value) {
+        let (Instruction { op, ty, .. }, operands) = (self[value], self.operands(value).to_vec());
+        if let Ok(entry) = self.interned.find_entry(Key::Operation(op, ty, &operands).hash(), |&known| known == value) {
+            entry.remove();
+        }
+        if let Some(folded) = self.fold(op, ty, &operands) {
+            self.redefine_constant(value, folded);
+        }
+    }
+
+    /// Makes a specialization constant or expression mean the same as `model`, wherever it is used, in types too.
+    pub fn redefine_constant(&mut self, value: Value, model: Value) {
+        self[value] = self[model];
+        match self.defaults.get(&model).copied() {
+            Some(default) => self.defaults.insert(value, default),
+            None => self.defaults.remove(&value),
+        };
+    }
+
     /// A string, as an operand: of `ExtInst` (first, to name the instruction set), or an inline one.
     pub fn string(&mut self, text: &str) -> Value {
         let name = self.add_name(text);

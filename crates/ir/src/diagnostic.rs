@@ -17,11 +17,19 @@ pub struct Diagnostic {
     pub span: Option<Span>,
     /// How to mend it.
     pub hint: Option<String>,
+    /// The places that explain it.
+    pub notes: Vec<(Span, String)>,
 }
 
 impl Diagnostic {
     pub fn error(span: impl Into<Option<Span>>, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { severity: Severity::Error, message: message.into(), span: span.into(), hint: None }
+        Diagnostic {
+            severity: Severity::Error,
+            message: message.into(),
+            span: span.into(),
+            hint: None,
+            notes: Vec::new(),
+        }
     }
 
     pub fn warning(span: impl Into<Option<Span>>, message: impl Into<String>) -> Diagnostic {

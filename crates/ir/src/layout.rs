@@ -1,4 +1,5 @@
 //! Where data lies in a buffer: std140, std430 and scalar layout (GLSL 4.60 §4.4.5, OpenGL 4.6 §7.6.2.2).
+//! WGSL's layout is std430 with the members' own sizes and alignments.
 
 use crate::{List, Map, Module, StructId, Type, TypeKind, Value};
 
@@ -112,9 +113,9 @@ impl Layouts {
                 None => round_up(next, extent.align.max(asked)),
             };
             self.offsets[start + index] = offset;
-            next = offset.saturating_add(extent.size);
+            next = offset.saturating_add(member.size.map_or(extent.size, u64::from));
             size = size.max(next);
-            align = align.max(extent.align);
+            align = align.max(extent.align).max(asked);
         }
         let size = if layout.rule == Rule::Scalar { size } else { round_up(size, align) };
         let result = (Extent { size, align, stride: 0 }, list);

@@ -9,6 +9,7 @@ mod dump;
 mod fold;
 mod instruction;
 pub mod layout;
+mod loops;
 mod module;
 mod scalar;
 pub mod source;
@@ -16,6 +17,7 @@ pub mod spv;
 mod target;
 mod types;
 mod verify;
+pub mod words;
 
 pub use builder::Builder;
 pub use dump::dump;

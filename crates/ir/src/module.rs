@@ -45,6 +45,8 @@ pub struct EntryPoint {
     pub workgroup_size: Option<Value>,
     /// The other execution modes, with their operands.
     pub modes: Vec<(ExecutionMode, List)>,
+    /// Its inputs, outputs, resources and workgroup variables, used or not. `None` stands for all of the module's.
+    pub variables: Option<Vec<Value>>,
 }
 
 /// One shader, from a front end to a back end. [`Module::clear`] keeps its memory for the next.
@@ -131,6 +133,11 @@ impl Module {
         self.instructions.len()
     }
 
+    /// Every value so far, each constant after its operands.
+    pub fn values(&self) -> impl Iterator<Item = Value> + use<> {
+        (0..self.instructions.len() as u32).map(Value)
+    }
+
     #[inline]
     pub(crate) fn push(&mut self, instruction: Instruction) -> Value {
         self.instructions.push(instruction);
@@ -165,6 +172,12 @@ impl Module {
             return &[];
         }
         &self.operands[instruction.start as usize..][..instruction.len as usize]
+    }
+
+    #[inline]
+    pub fn operands_mut(&mut self, value: Value) -> &mut [Operand] {
+        let Instruction { start, len, .. } = self[value];
+        if len == 0 { &mut [] } else { &mut self.operands[start as usize..][..len as usize] }
     }
 
     pub fn set_operands(&mut self, value: Value, operands: &[Operand]) {
@@ -261,6 +274,7 @@ impl Module {
     }
 
     /// A body starts with its `FunctionParameter`s. A `Variable` may stand anywhere in it, and has no initializer.
+    /// One that stands in a loop keeps no value from one round to the next.
     /// Code may follow a jump, and never runs. Reaching the end returns, with an undefined value if one is due.
     pub fn body(&self, function: Value) -> &[Value] {
         &self.code[self.functions[self.function_index(function)].body.range()]

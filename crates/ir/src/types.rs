@@ -218,6 +218,8 @@ pub struct Member {
     pub align: Option<u32>,
     /// In a descriptor heap: the room that each of its descriptors takes, if not what the device says.
     pub descriptor_size: Option<u32>,
+    /// The room that the source reserves for it, where that is more than its type takes.
+    pub size: Option<u32>,
     /// `None` takes the order of the enclosing member.
     pub row_major: Option<bool>,
     /// Its decorations, other than those of memory layout: see [`Types::annotations`].
@@ -232,6 +234,7 @@ impl Member {
             offset: None,
             align: None,
             descriptor_size: None,
+            size: None,
             row_major: None,
             annotations: List::default(),
         }
@@ -264,6 +267,11 @@ impl Types {
     /// One more than the greatest [`Type::index`].
     pub fn count(&self) -> usize {
         Type::FIRST_INTERNED as usize + self.interned.len()
+    }
+
+    /// Every type other than the numeric ones.
+    pub fn all(&self) -> impl Iterator<Item = Type> + use<> {
+        (Type::FIRST_INTERNED..self.count() as u32).map(Type)
     }
 
     #[inline]

@@ -16,9 +16,11 @@ enum Kind {
         else_word: usize,
         then_end: Option<Id>,
     },
+    /// `phis` is where the header's `OpPhi`s are in [`Flow::header_phis`].
     Loop {
         continuing: Id,
-        continued: bool,
+        continues: Edges,
+        phis: usize,
     },
     Switch,
 }
@@ -28,17 +30,40 @@ struct Frame {
     kind: Kind,
     header: Id,
     merge: Id,
-    /// Whether anything branches to the merge block.
-    merged: bool,
+    exits: Edges,
 }
+
+/// The blocks that branch to one block: 0 for none, or else one more than the index of the last in [`Flow::edges`].
+type Edges = usize;
 
 #[derive(Default)]
 pub struct Flow {
     frames: Vec<Frame>,
     /// The block being written: 0 after a jump.
     pub block: Id,
-    /// The blocks in which the arms of the latest `If` ended: 0 for one that jumped away.
-    arms: [Id; 2],
+    /// Each block that branches, with the earlier ones that have its target.
+    edges: Vec<(Id, Edges)>,
+    /// The blocks that lead to the latest marker, for its `Phi`s: 0 for an `If`'s arm that jumped away.
+    incoming: Vec<Id>,
+    /// The `Phi`s of the open loops, with the word of each that awaits its back edge.
+    header_phis: Vec<(Value, usize)>,
+}
+
+impl Flow {
+    /// `edges`, and one from `block` unless that is 0.
+    fn with_edge(&mut self, edges: Edges, block: Id) -> Edges {
+        self.edges.extend((block != 0).then_some((block, edges)));
+        if block != 0 { self.edges.len() } else { edges }
+    }
+
+    fn set_incoming(&mut self, mut edges: Edges) {
+        self.incoming.clear();
+        while let Some(&(block, earlier)) = edges.checked_sub(1).map(|index| &self.edges[index]) {
+            self.incoming.push(block);
+            edges = earlier;
+        }
+        self.incoming.reverse();
+    }
 }
 
 impl Context<'_> {
@@ -63,6 +88,8 @@ impl Context<'_> {
 
     pub fn begin_body(&mut self) {
         self.b.flow.frames.clear();
+        self.b.flow.edges.clear();
+        self.b.flow.header_phis.clear();
         let entry = self.fresh();
         self.label(entry);
     }
@@ -99,7 +126,8 @@ impl Context<'_> {
         &[]
     }
 
-    pub fn write_control(&mut self, value: Value, operands: &[Operand]) {
+    /// `rest` is the code after the marker.
+    pub fn write_control(&mut self, value: Value, operands: &[Operand], rest: &[Value]) {
         let condition = |this: &mut Self| this.id(operands[0].value());
         match self.module[value].op {
             Op::If => {
@@ -108,7 +136,10 @@ impl Context<'_> {
             }
             Op::Else => self.begin_else(),
             Op::EndIf | Op::EndSwitch => self.end_selection(),
-            Op::Loop => self.begin_loop(operands),
+            Op::Loop => {
+                let phis = rest.iter().take_while(|&&phi| self.module[phi].op == Op::Phi).count();
+                self.begin_loop(operands, &rest[..phis]);
+            }
             Op::While => {
                 let condition = condition(self);
                 self.leave_unless(condition);
@@ -121,7 +152,9 @@ impl Context<'_> {
             Op::BeginSwitch => self.begin_switch(value, operands),
             Op::Case => {
                 let label = self.slot(value).id;
-                self.branch(label);
+                let incoming = [self.b.flow.frames.last().map_or(0, |frame| frame.header), self.branch(label)];
+                self.b.flow.incoming.clear();
+                self.b.flow.incoming.extend(incoming);
                 self.label(label);
             }
             Op::Break => {
@@ -146,32 +179,36 @@ impl Context<'_> {
         0
     }
 
-    fn enter(&mut self, kind: Kind, header: Id, merge: Id, merged: bool) {
-        self.b.flow.frames.push(Frame { kind, header, merge, merged });
+    fn enter(&mut self, kind: Kind, header: Id, merge: Id, exits: Edges) {
+        self.b.flow.frames.push(Frame { kind, header, merge, exits });
         self.within(NESTING, self.b.flow.frames.len());
     }
 
     /// A merge block must exist even if nothing reaches it.
-    fn merge(&mut self, merge: Id, reached: bool) {
+    fn merge(&mut self, merge: Id) {
         self.label(merge);
-        if !reached {
+        if self.b.flow.incoming.iter().all(|&block| block == 0) {
             self.terminate(Op::Unreachable, &[]);
         }
     }
 
+    /// Where a `Break` from the current block goes.
     fn break_target(&mut self) -> Id {
-        let Some(frame) = self.b.flow.frames.iter_mut().rfind(|frame| !matches!(frame.kind, Kind::If { .. })) else {
+        let flow = &mut self.b.flow;
+        let Some(index) = flow.frames.iter().rposition(|frame| !matches!(frame.kind, Kind::If { .. })) else {
             return self.misplaced();
         };
-        frame.merged = true;
-        frame.merge
+        flow.frames[index].exits = flow.with_edge(flow.frames[index].exits, flow.block);
+        flow.frames[index].merge
     }
 
     fn continue_target(&mut self) -> Id {
-        for frame in self.b.flow.frames.iter_mut().rev() {
-            if let Kind::Loop { continuing, continued } = &mut frame.kind {
-                *continued = true;
-                return *continuing;
+        let flow = &mut self.b.flow;
+        for index in (0..flow.frames.len()).rev() {
+            if let Kind::Loop { continuing, continues, phis } = flow.frames[index].kind {
+                flow.frames[index].kind =
+                    Kind::Loop { continuing, continues: flow.with_edge(continues, flow.block), phis };
+                return continuing;
             }
         }
         self.misplaced()
@@ -181,7 +218,7 @@ impl Context<'_> {
         let (then, merge) = (self.fresh(), self.fresh());
         self.put(Op::SelectionMerge, &[merge, control]);
         self.put(Op::BranchConditional, &[condition, then, merge]);
-        self.enter(Kind::If { else_word: self.b.code.len() - 1, then_end: None }, self.b.flow.block, merge, false);
+        self.enter(Kind::If { else_word: self.b.code.len() - 1, then_end: None }, self.b.flow.block, merge, 0);
         self.label(then);
     }
 
@@ -202,29 +239,52 @@ impl Context<'_> {
             return;
         };
         let last = self.branch(frame.merge);
-        self.b.flow.arms = match frame.kind {
-            Kind::If { then_end: Some(then_end), .. } => [then_end, last],
-            Kind::If { .. } => [last, frame.header],
-            _ => [last, 0],
-        };
-        self.merge(frame.merge, frame.merged || self.b.flow.arms != [0, 0]);
+        let flow = &mut self.b.flow;
+        flow.incoming.clear();
+        match frame.kind {
+            Kind::If { then_end: Some(then_end), .. } => flow.incoming.extend([then_end, last]),
+            Kind::If { .. } => flow.incoming.extend([last, frame.header]),
+            _ => {
+                let exits = flow.with_edge(frame.exits, last);
+                flow.set_incoming(exits);
+            }
+        }
+        self.merge(frame.merge);
     }
 
     pub fn write_phi(&mut self, value: Value, operands: &[Operand]) {
+        // Those of a loop's header are written with it.
+        if self.slot(value).id != 0 {
+            return;
+        }
+        // The IR carries a value out of its structure with a `Phi`, even where the value dominates what follows.
+        let mut reaching = operands.iter().zip(&self.b.flow.incoming).filter(|edge| *edge.1 != 0).map(|edge| *edge.0);
+        if let Some(only) = reaching.next().filter(|&first| reaching.all(|other| other == first)) {
+            self.slot(value).id = self.id(only.value());
+            return;
+        }
         let (ty, id) = (self.type_of(value), self.fresh());
         let start = self.open_result(ty, id);
-        for (operand, block) in operands.iter().zip(self.b.flow.arms).filter(|arm| arm.1 != 0) {
-            let incoming = self.id(operand.value());
-            self.push_words(&[incoming, block]);
+        for (index, operand) in operands.iter().enumerate() {
+            if let Some(block) = self.b.flow.incoming.get(index).copied().filter(|&block| block != 0) {
+                let incoming = self.id(operand.value());
+                self.push_words(&[incoming, block]);
+            }
         }
         self.close(Op::Phi, start);
         self.finish_result(value, id, false);
     }
 
-    pub fn begin_loop(&mut self, control: &[Operand]) {
+    pub fn begin_loop(&mut self, control: &[Operand], phis: &[Value]) {
         let [header, body, continuing, merge] = [(); 4].map(|()| self.fresh());
-        self.branch(header);
+        let (entry, first_phi) = (self.branch(header), self.b.flow.header_phis.len());
         self.label(header);
+        for &phi in phis {
+            let (ty, id, initial) = (self.type_of(phi), self.fresh(), self.id(self.module.operands(phi)[0].value()));
+            self.put(Op::Phi, &[ty, id, initial, entry, 0, 0]);
+            self.b.flow.header_phis.push((phi, self.b.code.len() - 2));
+            self.finish_result(phi, id, false);
+        }
         let start = self.open();
         self.push_words(&[merge, continuing]);
         let mask = control.first().and_then(|&mask| self.module.literal_word(mask)).unwrap_or(0);
@@ -234,7 +294,7 @@ impl Context<'_> {
         self.close(Op::LoopMerge, start);
         self.branch(body);
         self.label(body);
-        self.enter(Kind::Loop { continuing, continued: false }, header, merge, false);
+        self.enter(Kind::Loop { continuing, continues: 0, phis: first_phi }, header, merge, 0);
     }
 
     pub fn leave_unless(&mut self, condition: Id) {
@@ -244,28 +304,51 @@ impl Context<'_> {
     }
 
     pub fn begin_continuing(&mut self) {
-        let Some(&Frame { kind: Kind::Loop { continuing, continued }, header, .. }) = self.b.flow.frames.last() else {
+        let Some(&Frame { kind: Kind::Loop { continuing, continues, .. }, .. }) = self.b.flow.frames.last() else {
             self.misplaced();
             return;
         };
-        let reached = self.branch(continuing) != 0 || continued;
+        let last = self.branch(continuing);
+        let edges = self.b.flow.with_edge(continues, last);
+        self.b.flow.set_incoming(edges);
         self.label(continuing);
-        if !reached {
+        if edges == 0 {
             // A loop needs its back edge even if nothing reaches it.
-            self.branch(header);
+            self.branch_back();
         }
     }
 
-    pub fn end_loop(&mut self, condition: Option<Id>) {
-        let Some(frame) = self.b.flow.frames.pop() else {
-            self.misplaced();
-            return;
+    /// Completes the innermost loop's `Phi`s with the current block, which is about to branch to the header.
+    fn complete_header(&mut self) -> Id {
+        let Some(&Frame { kind: Kind::Loop { phis, .. }, header, .. }) = self.b.flow.frames.last() else {
+            return self.misplaced();
         };
-        if let Some(condition) = condition {
-            self.terminate(Op::BranchConditional, &[condition, frame.header, frame.merge]);
+        while self.b.flow.header_phis.len() > phis
+            && let Some((phi, word)) = self.b.flow.header_phis.pop()
+        {
+            self.b.code[word] = self.id(self.module.operands(phi)[1].value());
+            self.b.code[word + 1] = self.b.flow.block;
         }
-        self.branch(frame.header);
-        self.merge(frame.merge, frame.merged || condition.is_some());
+        header
+    }
+
+    fn branch_back(&mut self) {
+        let header = self.complete_header();
+        self.branch(header);
+    }
+
+    pub fn end_loop(&mut self, condition: Option<Id>) {
+        match condition {
+            Some(condition) => {
+                let (header, merge) = (self.complete_header(), self.break_target());
+                self.terminate(Op::BranchConditional, &[condition, header, merge]);
+            }
+            None => self.branch_back(),
+        }
+        if let Some(frame) = self.b.flow.frames.pop() {
+            self.b.flow.set_incoming(frame.exits);
+            self.merge(frame.merge);
+        }
     }
 
     /// The targets are listed in the order of their blocks, as SPIR-V asks of cases that fall through.
@@ -295,6 +378,7 @@ impl Context<'_> {
         self.within(CASES, count);
         self.close(Op::Switch, start);
         self.b.flow.block = 0;
-        self.enter(Kind::Switch, header, merge, self.b.code[start + 2] == merge);
+        let exits = self.b.flow.with_edge(0, if self.b.code[start + 2] == merge { header } else { 0 });
+        self.enter(Kind::Switch, header, merge, exits);
     }
 }

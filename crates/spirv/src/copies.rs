@@ -177,7 +177,7 @@ impl Context<'_> {
         let (zero, one, length) = (self.unsigned(scalar, 0), self.unsigned(scalar, 1), self.id(length));
         let (integer, boolean) = (self.ty(counter.ty), self.ty(Type::BOOL));
         self.store(counter, zero, &[]);
-        self.begin_loop(&[]);
+        self.begin_loop(&[], &[]);
         let index = self.load(counter, &[]);
         let inside = self.compute(Op::ULessThan, boolean, &[index, length]);
         self.leave_unless(inside);

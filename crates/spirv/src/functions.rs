@@ -102,10 +102,10 @@ impl Context<'_> {
                     let id = self.id(operands[0].value());
                     self.slot(value).id = id;
                 }
-                Op::Phi if values(2) => self.write_phi(value, operands),
+                Op::Phi => self.write_phi(value, operands),
                 Op::ExtInst if values(1) => self.write_extended(value, operands),
                 _ if op >= Op::If || op.is_jump() => {
-                    self.write_control(value, operands);
+                    self.write_control(value, operands, rest);
                     rest = self.skip_dead_code(rest);
                 }
                 _ => match op.std450() {

@@ -106,7 +106,13 @@ impl Context<'_> {
         self.push_words(&[entry.model.0.into(), function]);
         self.push_string(self.module.text(entry.name));
         let lists_all = !self.before(SpirvVersion::V1_4);
+        let own = entry.variables.as_ref().filter(|_| self.module.entry_points.len() > 1);
+        let own: Option<halfshade_ir::Map<Value, ()>> = own.map(|own| own.iter().map(|&one| (one, ())).collect());
         for &variable in &self.b.globals {
+            let is_private = self.module[variable].class() == Some(StorageClass::Private);
+            if !is_private && own.as_ref().is_some_and(|own| !own.contains_key(&variable)) {
+                continue;
+            }
             if lists_all || matches!(self.module[variable].class(), Some(StorageClass::Input | StorageClass::Output)) {
                 self.b.code.push(self.b.slots[variable.index()].id);
             }

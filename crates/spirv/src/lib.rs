@@ -17,9 +17,11 @@ mod header;
 mod memory;
 mod needs;
 mod types;
+mod uniforms;
 
 use halfshade_ir::diagnostic::Diagnostic;
 use halfshade_ir::{Module, Target};
+pub use uniforms::legalize_uniforms;
 
 use context::{Buffers, Context};
 

@@ -206,6 +206,13 @@ impl Parser {
         };
         let workgroup_size = has_size.then(|| self.workgroup_size());
         let name = self.ir.add_name(options.entry_name.as_deref().unwrap_or("main"));
-        self.ir.entry_points.push(EntryPoint { model, name, function: entry.value, workgroup_size, modes });
+        self.ir.entry_points.push(EntryPoint {
+            model,
+            name,
+            function: entry.value,
+            workgroup_size,
+            modes,
+            variables: None,
+        });
     }
 }

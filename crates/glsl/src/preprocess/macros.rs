@@ -195,9 +195,9 @@ impl Preprocessor {
         if function_like && !self.in_preamble && self.read_parameters().is_none() {
             return;
         }
-        if !self.in_preamble && self.skip_blanks() == b'#' && self.sources.text().as_bytes()[self.cursor.at + 1] == b'#'
-        {
-            return self.error(name.span(), format!("macro {} starts with `##`", self.describe(name)));
+        if !self.in_preamble && self.skip_blanks() == b'#' && self.sources.text()[self.cursor.at..].starts_with("###") {
+            return self
+                .error(name.span(), format!("macro {} starts with `###`, which is no operator", self.describe(name)));
         }
         let earlier = self.find_macro(name);
         let index = self.macros.add(name, body, function_like);

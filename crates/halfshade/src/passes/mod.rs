@@ -46,3 +46,24 @@ fn prefer_numbers(module: &mut Module) {
         body.push(value);
     });
 }
+
+/// Bakes specialization constants and runs the optimizer, as far as the options ask. `for_text` says that the module
+/// becomes source text.
+pub(crate) fn optimize(
+    optimizer: &mut halfshade_opt::Optimizer,
+    module: &mut Module,
+    options: &Options,
+    for_text: bool,
+) -> Result<(), Diagnostic> {
+    if !options.specializations.is_empty() {
+        halfshade_opt::specialize(module, &options.specializations)?;
+    } else if options.optimization == crate::Optimization::None {
+        return Ok(());
+    }
+    let for_size = options.optimization != crate::Optimization::Performance;
+    optimizer.run(
+        module,
+        &halfshade_opt::Options { for_size, keep_variables: for_text, keep_uncalled: options.keep_uncalled },
+    );
+    Ok(())
+}

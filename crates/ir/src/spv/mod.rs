@@ -60,6 +60,15 @@ macro_rules! own_operations {
 }
 
 // A body is flat: markers open and close its structures, so no pass recurses on nesting.
+//
+// Front ends put a `Phi` only after `EndIf`. The optimizer also puts them after the markers below, with an operand for
+// each edge that code can reach, in this order:
+//
+//   Loop        the entry, the back edge
+//   Continuing  each `Continue`, the end of the body
+//   EndLoop     each `While` and `Break`, the marker's own condition
+//   Case        the selector, the end of the case before
+//   EndSwitch   the selector if there is no default, each `Break`, the end of the last case
 own_operations! {
     /// `[condition, selection control]`. Runs to its `Else` or `EndIf`.
     If = 0,

@@ -16,7 +16,7 @@ pub fn verify(module: &Module) -> Result<(), String> {
             return Err(format!("`{}` stands in two places", dump::instruction(module, *value)));
         }
     }
-    let mut verifier = Verifier { module, places, open: Vec::new(), frames: Vec::new(), merged: None };
+    let mut verifier = Verifier { module, places, open: Vec::new(), frames: Vec::new(), merged: None, joins: false };
     module.functions.iter().try_for_each(|function| {
         verifier.function(function.value).map_err(|fault| format!("in function %{}: {fault}", function.value.index()))
     })
@@ -62,6 +62,8 @@ struct Verifier<'a> {
     frames: Vec<Frame>,
     /// The `If` that has just ended, whose arms a `Phi` may look into.
     merged: Option<Frame>,
+    /// Whether another marker at which edges meet has just passed.
+    joins: bool,
 }
 
 impl Verifier<'_> {
@@ -128,12 +130,22 @@ impl Verifier<'_> {
     fn instruction(&mut self, value: Value) -> Check {
         let (op, operands) = (self.module[value].op, self.module.operands(value));
         ensure(!self.module[value].is_static(), "a constant stands in a body")?;
-        if op == Op::Phi {
+        if op == Op::Phi && self.joins {
+            let is_defined =
+                |operand: &Operand| operand.as_value().is_some_and(|value| self.places[value.index()] != Place::Ahead);
+            let is_header = self.frames.last().is_some_and(|frame| frame.marker == Op::Loop) && operands.len() == 2;
+            ensure(
+                operands[..if is_header { 1 } else { operands.len() }].iter().all(is_defined),
+                "an operand is used before it is defined",
+            )?;
+        } else if op == Op::Phi {
+            ensure(operands.len() == 2, "the phi of an `If` does not have two operands")?;
             let frame = self.merged.ok_or("a phi does not follow an `EndIf`")?;
             let arms = [frame.then_region.or(Some(frame.region)), frame.then_region.map(|_| frame.region)];
             operands.iter().zip(arms).try_for_each(|(&operand, arm)| self.usable(operand, arm))?;
         } else if op != Op::Locate {
             self.merged = None;
+            self.joins = matches!(op, Op::Loop | Op::Continuing | Op::EndLoop | Op::Case | Op::EndSwitch);
             // A switch names its cases before they come.
             let used = if op == Op::BeginSwitch { &operands[..operands.len().min(2)] } else { operands };
             used.iter().try_for_each(|&operand| self.usable(operand, None))?;

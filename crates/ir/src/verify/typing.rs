@@ -145,7 +145,10 @@ impl Rules<'_> {
             Op::SConvert | Op::UConvert => self.is(ty, integer) && self.all(1, integer, |from| !as_wide(from)),
             Op::FConvert => self.is(ty, float) && self.all(1, float, |from| from != ty),
             Op::Any | Op::All => ty == Type::BOOL && !self.data(0)?.is_scalar() && self.is(self.data(0)?, boolean),
-            Op::Phi => self.operands.len() == 2 && self.data(0)? == ty && self.data(1)? == ty,
+            Op::Phi => {
+                !self.operands.is_empty()
+                    && (0..self.operands.len()).all(|index| self.data(index).is_ok_and(|given| given == ty))
+            }
             Op::Select => {
                 let condition = self.data(0)?;
                 let covers = condition.is_scalar() || condition.rows() == ty.rows();

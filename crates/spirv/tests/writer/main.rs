@@ -83,7 +83,14 @@ fn entry_point(b: &mut Builder, model: ExecutionModel) {
     let workgroup_size =
         (model == ExecutionModel::GLCompute).then(|| b.composite(Type::vector(Scalar::U32, 3), &[one.into(); 3]));
     let modes = (model == ExecutionModel::Fragment).then_some((ExecutionMode::OriginUpperLeft, List::default()));
-    b.entry_points.push(EntryPoint { model, name, function, workgroup_size, modes: modes.into_iter().collect() });
+    b.entry_points.push(EntryPoint {
+        model,
+        name,
+        function,
+        workgroup_size,
+        modes: modes.into_iter().collect(),
+        variables: None,
+    });
 }
 
 /// A module's instructions, each with its operand words.
