@@ -50,12 +50,30 @@ impl Printer {
         let result = it.result.map(|id| self.id(id) + ":").unwrap_or_default();
         let ty = it.ty.map(|id| self.id(id)).unwrap_or_default();
         write!(f, "{result:>0$}{ty:>TYPE_WIDTH$} {1}", RESULT_WIDTH + 1, self.spell("Op", &it.name["Op".len()..]))?;
-        self.describe(it);
+        if it.op == Op::TypeImage {
+            return self.image(f, it);
+        }
         for (index, (operand, words)) in it.operands.iter().enumerate() {
             if it.op == Op::Switch && index >= 2 && index % 2 == 0 {
                 write!(f, "\n{:1$}case {2}:", "", RESULT_WIDTH + TYPE_WIDTH + 7, words[0])?;
             } else {
                 self.operand(f, it, operand, words)?;
+            }
+        }
+        self.describe(it);
+        writeln!(f)
+    }
+
+    fn image(&self, f: &mut Formatter, it: &Instruction) -> fmt::Result {
+        let flags =
+            [(2, 1, " depth"), (3, 1, " array"), (4, 1, " multi-sampled"), (5, 1, " sampled"), (5, 2, " nonsampled")];
+        for (index, (operand, words)) in it.operands.iter().enumerate() {
+            match (index, operand) {
+                (2..=5, _) => {
+                    f.write_str(flags.iter().find(|row| (row.0, row.1) == (index, words[0])).map_or("", |row| row.2))?
+                }
+                (6, Operand::Enumerant(_, format)) => write!(f, " format:{}", format.name())?,
+                _ => self.operand(f, it, operand, words)?,
             }
         }
         writeln!(f)
@@ -80,17 +98,18 @@ impl Printer {
     /// Notes what an instruction tells about an id. A name goes before the description of a type.
     fn describe(&mut self, it: &Instruction) {
         let (id, text) = match (it.op, it.result) {
-            (Op::Name, _) => (it.word(0), it.text().split('(').next().unwrap_or_default().to_owned()),
+            (Op::Name, _) => (it.word(0), it.text().to_owned()),
             (_, Some(id)) if self.descriptions.contains_key(&id) => return,
             (Op::ExtInstImport, Some(id)) => (id, it.text().into()),
             (Op::TypeBool, Some(id)) => (id, "bool".into()),
             (Op::TypeStruct, Some(id)) => (id, "struct".into()),
-            (Op::TypePointer, Some(id)) => (id, "ptr".into()),
+            (Op::TypePointer | Op::TypeUntypedPointerKHR, Some(id)) => (id, "ptr".into()),
             (Op::TypeVector, Some(id)) => {
                 let component = self.descriptions.get(&it.word(0)).map_or("", String::as_str);
                 let letters = if component.starts_with("bf") { 2 } else { 1 };
-                let width: String = component.chars().filter(char::is_ascii_digit).collect();
-                (id, format!("{}{width}vec{}", component.get(..letters).unwrap_or_default(), it.word(1)))
+                let width = ["8", "16", "64"].into_iter().find(|width| component.contains(width)).unwrap_or_default();
+                let size = if (2..=4).contains(&it.word(1)) { it.word(1).to_string() } else { String::new() };
+                (id, format!("{}{width}vec{size}", component.get(..letters).unwrap_or_default()))
             }
             (_, Some(id)) => (id, it.format().map(scalar).unwrap_or_default()),
             _ => return,

@@ -115,7 +115,8 @@ fn scalar(format: Format) -> String {
         Format::Float { width: 64, encoding: "" } => "double".into(),
         Format::Float { width, encoding: "" } => format!("fp{width}"),
         Format::Float { encoding, .. } => {
-            encoding.trim_end_matches("EXT").trim_end_matches("KHR").to_lowercase().replace("float8e", "fp8e")
+            let name = encoding.trim_end_matches("EXT").trim_end_matches("KHR").replace("Unsigned", "");
+            name.strip_prefix("Float").map_or(name.clone(), |rest| format!("fp{rest}")).to_lowercase()
         }
     }
 }

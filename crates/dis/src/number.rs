@@ -64,6 +64,12 @@ impl fmt::Display for Number {
             }
             (_, Some((11, 52))) if is_plain(f64::from_bits(bits).classify()) => decimal(f, f64::from_bits(bits), 17),
             (_, Some((exponent, fraction))) => hexadecimal(f, bits, exponent, fraction),
+            (Format::Float { encoding: "Float8UnsignedE8M0EXT", .. }, _) if bits < 0xff => {
+                write!(f, "0x1p{:+}", bits as i32 - 127)
+            }
+            (Format::Float { encoding: "MXInt8EXT", .. }, _) => {
+                hexadecimal(f, (f64::from(bits as i8) / 64.0).to_bits(), 11, 52)
+            }
             // The assembler's way to give a word as it is.
             (_, None) => write!(f, "!{bits}"),
         }

@@ -6,6 +6,7 @@ use halfshade_ir::source::{Origin, Sources};
 use halfshade_opt::Optimizer;
 use halfshade_spirv::Writer;
 
+use crate::reflect::{self, Reflection};
 use crate::{
     DebugInfo, Diagnostic, Error, ErrorKind, Input, Optimization, Options, Severity, Source, Stage, Warnings, passes,
     pragma,
@@ -21,6 +22,7 @@ pub struct Compiler {
     writer: Writer,
     words: Vec<u32>,
     text: String,
+    reflection: Reflection,
     warnings: Vec<Diagnostic>,
 }
 
@@ -42,6 +44,13 @@ impl<'a> Output<'a, [u32]> {
 impl<'a> Output<'a, str> {
     /// The text.
     pub fn text(&self) -> &'a str {
+        self.product
+    }
+}
+
+impl<'a> Output<'a, Reflection> {
+    /// The shader's interface.
+    pub fn reflection(&self) -> &'a Reflection {
         self.product
     }
 }
@@ -71,6 +80,7 @@ enum Goal {
     Preprocessed,
     Dump,
     Spirv,
+    Reflection,
 }
 
 impl Compiler {
@@ -90,6 +100,22 @@ impl Compiler {
             return Err(Error::new(ErrorKind::Source, message));
         }
         Ok(self.output(&self.words, stage))
+    }
+
+    /// Tells a shader's entry points, bindings and constants, and what its SPIR-V needs of a device.
+    ///
+    /// ```
+    /// use halfshade::{Compiler, Input, Options};
+    ///
+    /// let text = "#version 450\nlayout(binding = 3) buffer Data { float a; vec4 b; };\nvoid main() {}";
+    /// let mut compiler = Compiler::new();
+    /// let buffer = &compiler.reflect(Input::new("data.comp", text), &Options::new())?.reflection().bindings[0];
+    /// assert_eq!((buffer.binding, buffer.variable.members[1].offset), (3, Some(16)));
+    /// # Ok::<(), halfshade::Error>(())
+    /// ```
+    pub fn reflect(&mut self, input: Input, options: &Options) -> Result<Output<'_, Reflection>, Error> {
+        let stage = self.run(Goal::Reflection, input, options)?;
+        Ok(self.output(&self.reflection, stage))
     }
 
     /// Only preprocesses a shader. One whose stage nothing tells is taken for a vertex shader.
@@ -173,6 +199,9 @@ impl Compiler {
             } else if outcome.is_ok() {
                 verify(module)?;
                 outcome = self.writer.write(module, &writer_options(options), &mut self.words);
+                if goal == Goal::Reflection && outcome.is_ok() {
+                    outcome = reflect::describe(module, &self.words).map(|made| self.reflection = made);
+                }
             }
             outcome.map_err(|error| self.failure(Some(error), options))?;
         }

@@ -29,6 +29,20 @@ pub struct Location {
 }
 
 impl Location {
+    /// The start of a range of bytes in the text of a file, for a tool that reports on files of its own.
+    pub fn in_text(file: &str, text: &str, range: Range<usize>) -> Location {
+        let before = text.get(..range.start).unwrap_or(text);
+        let start = before.rfind('\n').map_or(0, |at| at + 1);
+        let (line, column) = (text[start..].lines().next().unwrap_or_default(), before.len() - start);
+        Location {
+            file: file.into(),
+            line: before.matches('\n').count() as u32 + 1,
+            column: column as u32 + 1,
+            length: range.len().min(line.len().saturating_sub(column)) as u32,
+            excerpt: (line.len() <= MAX_EXCERPT).then(|| line.into()),
+        }
+    }
+
     fn new(span: Span, sources: &Sources) -> Location {
         let (place, text) = (sources.locate(span.start), sources.line_at(span.start).text);
         Location {
@@ -76,6 +90,11 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// An error that has only a message.
+    pub fn error(message: impl Into<String>) -> Diagnostic {
+        Diagnostic { severity: Severity::Error, message: message.into(), hint: None, location: None, notes: Vec::new() }
+    }
+
     pub(crate) fn new(raw: &halfshade_ir::diagnostic::Diagnostic, sources: &Sources) -> Diagnostic {
         let mut notes = Vec::new();
         let location = raw.span.map(|span| {
@@ -143,11 +162,7 @@ pub struct Error {
 impl Error {
     /// A failure with one message and no location.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
-        let (severity, message) = (Severity::Error, message.into());
-        Error {
-            kind,
-            diagnostics: vec![Diagnostic { severity, message, hint: None, location: None, notes: Vec::new() }],
-        }
+        Error { kind, diagnostics: vec![Diagnostic::error(message)] }
     }
 
     /// Why the compilation failed.

@@ -3,8 +3,9 @@
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::{IncludeRequest, Includer, Source, decode};
+use crate::{FileCache, IncludeRequest, Includer, Source, decode};
 
 /// The most bytes that [`read`] takes.
 pub const MAX_FILE_SIZE: usize = 64 << 20;
@@ -38,7 +39,8 @@ pub struct FileIncluder {
     /// The folder of each file that is being read, outermost first.
     open: Vec<PathBuf>,
     name: String,
-    text: String,
+    text: Arc<str>,
+    cache: Option<FileCache>,
 }
 
 impl FileIncluder {
@@ -50,6 +52,12 @@ impl FileIncluder {
     /// Adds a folder to the end of the list, as `-I` does.
     pub fn folder(&mut self, folder: impl Into<PathBuf>) -> &mut FileIncluder {
         self.folders.push(folder.into());
+        self
+    }
+
+    /// Reads through a cache, from whose root the folders and the names of files then start.
+    pub fn cache(&mut self, cache: FileCache) -> &mut FileIncluder {
+        self.cache = Some(cache);
         self
     }
 
@@ -68,7 +76,7 @@ impl Includer for FileIncluder {
         let beside = if request.system && wanted.is_relative() { &[] } else { &self.open[..] };
         for folder in beside.iter().rev().chain(&self.folders) {
             let path = folder.join(&wanted);
-            match read_file(&path) {
+            match self.cache.as_ref().map_or_else(|| read_file(&path).map(Arc::from), |cache| cache.read(&path)) {
                 Ok(text) => {
                     (self.name, self.text) = (path.to_string_lossy().into_owned(), text);
                     return Ok(Source { name: &self.name, text: &self.text });

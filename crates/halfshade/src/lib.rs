@@ -29,6 +29,8 @@
 
 #![deny(missing_docs)]
 
+#[cfg(feature = "fs")]
+mod cache;
 mod compiler;
 mod diagnostic;
 #[cfg(feature = "fs")]
@@ -38,8 +40,11 @@ mod options;
 mod passes;
 mod pragma;
 mod precision;
+pub mod reflect;
 mod render;
 
+#[cfg(feature = "fs")]
+pub use cache::FileCache;
 pub use compiler::{Compiler, Output};
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Location, Note};
 #[cfg(feature = "fs")]

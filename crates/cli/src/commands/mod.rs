@@ -1,6 +1,7 @@
 //! The native commands that do more than compile one file.
 
 mod dis;
+mod reflect;
 
 use clap::Subcommand;
 use halfshade::Compiler;
@@ -9,13 +10,16 @@ use crate::Outcome;
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Print a shader's interface and what it needs of a device, as JSON
+    Reflect(reflect::Reflect),
     /// Print a SPIR-V module as text
     Dis(dis::Dis),
 }
 
 impl Command {
-    pub fn run(self, _compiler: &mut Compiler) -> Outcome {
+    pub fn run(self, compiler: &mut Compiler) -> Outcome {
         match self {
+            Command::Reflect(command) => command.run(compiler),
             Command::Dis(command) => command.run(),
         }
     }
