@@ -9,9 +9,9 @@ use crate::table::gate::Gate;
 use crate::table::variable::{Origin, variable};
 
 macro_rules! limits {
-    ($($limit:ident)*) => {
+    ($($gate:ident: $($limit:ident)*;)*) => {
         &[
-            $(variable(concat!("gl_", stringify!($limit)), Type::I32, Origin::Limit(&[$limit]), &Gate::ALWAYS),)*
+            $($(variable(concat!("gl_", stringify!($limit)), Type::I32, Origin::Limit(&[$limit]), &Gate::$gate),)*)*
             variable("gl_MaxComputeWorkGroupCount", IVEC3, COUNTS, &Gate::ALWAYS),
             variable("gl_MaxComputeWorkGroupSize", IVEC3, SIZES, &Gate::ALWAYS),
         ]
@@ -24,27 +24,30 @@ const SIZES: Origin = Origin::Limit(&[MaxComputeWorkGroupSizeX, MaxComputeWorkGr
 
 pub const TABLE: Table = Table {
     variables: limits! {
-        MaxAtomicCounterBindings MaxAtomicCounterBufferSize MaxClipDistances MaxClipPlanes
-        MaxCombinedAtomicCounterBuffers MaxCombinedAtomicCounters MaxCombinedClipAndCullDistances
-        MaxCombinedImageUniforms MaxCombinedImageUnitsAndFragmentOutputs MaxCombinedShaderOutputResources
-        MaxCombinedTextureImageUnits MaxComputeAtomicCounterBuffers MaxComputeAtomicCounters MaxComputeImageUniforms
-        MaxComputeTextureImageUnits MaxComputeUniformComponents MaxCullDistances MaxDrawBuffers
-        MaxFragmentAtomicCounterBuffers MaxFragmentAtomicCounters MaxFragmentImageUniforms MaxFragmentInputComponents
-        MaxFragmentInputVectors MaxFragmentUniformComponents MaxFragmentUniformVectors MaxGeometryAtomicCounterBuffers
-        MaxGeometryAtomicCounters MaxGeometryImageUniforms MaxGeometryInputComponents MaxGeometryOutputComponents
-        MaxGeometryOutputVertices MaxGeometryTextureImageUnits MaxGeometryTotalOutputComponents
-        MaxGeometryUniformComponents MaxGeometryVaryingComponents MaxImageSamples MaxImageUnits MaxLights
-        MaxPatchVertices MaxProgramTexelOffset MaxSamples MaxTessControlAtomicCounterBuffers
-        MaxTessControlAtomicCounters MaxTessControlImageUniforms MaxTessControlInputComponents
-        MaxTessControlOutputComponents MaxTessControlTextureImageUnits MaxTessControlTotalOutputComponents
-        MaxTessControlUniformComponents MaxTessEvaluationAtomicCounterBuffers MaxTessEvaluationAtomicCounters
-        MaxTessEvaluationImageUniforms MaxTessEvaluationInputComponents MaxTessEvaluationOutputComponents
-        MaxTessEvaluationTextureImageUnits MaxTessEvaluationUniformComponents MaxTessGenLevel MaxTessPatchComponents
-        MaxTextureCoords MaxTextureImageUnits MaxTextureUnits MaxTransformFeedbackBuffers
-        MaxTransformFeedbackInterleavedComponents MaxVaryingComponents MaxVaryingFloats MaxVaryingVectors
-        MaxVertexAtomicCounterBuffers MaxVertexAtomicCounters MaxVertexAttribs MaxVertexImageUniforms
-        MaxVertexOutputComponents MaxVertexOutputVectors MaxVertexTextureImageUnits MaxVertexUniformComponents
-        MaxVertexUniformVectors MaxViewports MinProgramTexelOffset
+        ALWAYS:
+            MaxAtomicCounterBindings MaxAtomicCounterBufferSize MaxCombinedAtomicCounterBuffers
+            MaxCombinedAtomicCounters MaxCombinedImageUniforms MaxCombinedShaderOutputResources
+            MaxCombinedTextureImageUnits MaxComputeAtomicCounterBuffers MaxComputeAtomicCounters MaxComputeImageUniforms
+            MaxComputeTextureImageUnits MaxComputeUniformComponents MaxDrawBuffers MaxFragmentAtomicCounterBuffers
+            MaxFragmentAtomicCounters MaxFragmentImageUniforms MaxFragmentInputVectors MaxFragmentUniformVectors
+            MaxGeometryAtomicCounterBuffers MaxGeometryAtomicCounters MaxGeometryImageUniforms
+            MaxGeometryInputComponents MaxGeometryOutputComponents MaxGeometryOutputVertices
+            MaxGeometryTextureImageUnits MaxGeometryTotalOutputComponents MaxGeometryUniformComponents MaxImageUnits
+            MaxPatchVertices MaxProgramTexelOffset MaxSamples MaxTessControlAtomicCounterBuffers
+            MaxTessControlAtomicCounters MaxTessControlImageUniforms MaxTessControlInputComponents
+            MaxTessControlOutputComponents MaxTessControlTextureImageUnits MaxTessControlTotalOutputComponents
+            MaxTessControlUniformComponents MaxTessEvaluationAtomicCounterBuffers MaxTessEvaluationAtomicCounters
+            MaxTessEvaluationImageUniforms MaxTessEvaluationInputComponents MaxTessEvaluationOutputComponents
+            MaxTessEvaluationTextureImageUnits MaxTessEvaluationUniformComponents MaxTessGenLevel MaxTessPatchComponents
+            MaxTextureImageUnits MaxVaryingVectors MaxVertexAtomicCounterBuffers MaxVertexAtomicCounters
+            MaxVertexAttribs MaxVertexImageUniforms MaxVertexOutputVectors MaxVertexTextureImageUnits
+            MaxVertexUniformVectors MinProgramTexelOffset;
+        DESKTOP:
+            MaxClipDistances MaxClipPlanes MaxCombinedClipAndCullDistances MaxCombinedImageUnitsAndFragmentOutputs
+            MaxCullDistances MaxFragmentInputComponents MaxFragmentUniformComponents MaxGeometryVaryingComponents
+            MaxImageSamples MaxLights MaxTextureCoords MaxTextureUnits MaxTransformFeedbackBuffers
+            MaxTransformFeedbackInterleavedComponents MaxVaryingComponents MaxVaryingFloats MaxVertexOutputComponents
+            MaxVertexUniformComponents MaxViewports;
     },
     ..Table::EMPTY
 };

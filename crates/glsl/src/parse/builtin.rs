@@ -7,6 +7,7 @@ use super::block::BlockHead;
 use super::modes::Mode;
 use super::types::Field;
 use super::{Binding, Marks, MemberInfo, Parser, Precision, Qualifiers, Storage, TokenId, VariableId};
+use crate::extension::Ext;
 use crate::language::graphics;
 use crate::resources::Limit;
 use crate::table::Row;
@@ -260,8 +261,8 @@ impl Parser {
         if self.claim_builtin_block(block) {
             self.error_about(name, "can be redeclared only once, and before any use");
         }
-        if qualifiers.marks & Marks::PER_PRIMITIVE != block.marks & Marks::PER_PRIMITIVE {
-            self.error_about(name, "cannot change whether it is per-primitive");
+        if (qualifiers.marks - block.marks).contains(Marks::PER_PRIMITIVE) {
+            self.error_about(name, "cannot be made per-primitive");
         }
         let is_passed_on = instance.is_none() && self.layout_item(qualifiers, graphics::views::PASSTHROUGH).is_some();
         if block.instance != instance.map(|token| self.text(token)) && !is_passed_on {
@@ -286,7 +287,7 @@ impl Parser {
                 "this qualifier cannot be added to a built-in",
             );
             let Some(row) = block.members.iter().find(|row| row.name == self.text(token)) else {
-                self.error_about(token, format!("is not a member of `{}`", block.name));
+                self.error_about(name, format!("has no member `{}`, and a redeclaration cannot add one", self.text(token)));
                 continue;
             };
             self.check_builtin_type(row, ty, token);
@@ -294,7 +295,7 @@ impl Parser {
                 self.error_about(token, "cannot change whether it is `perviewNV`");
             }
             let info = &mut self.structs.fields[index].info;
-            (info.builtin, info.marks) = (Some(row), info.marks | row.marks);
+            (info.builtin, info.marks) = (Some(row), info.marks | row.marks | block.marks);
         }
         true
     }
@@ -334,6 +335,10 @@ impl Parser {
         let block = self.ir.types.as_struct(self.ir[variable.value].ty).zip(member);
         let info = block.map(|(block, index)| self.structs.members(block)[index as usize]);
         let Some(row) = info.map_or(variable.builtin, |info| info.builtin) else { return false };
+        if !row.is_redeclarable() && !self.dialect.has(Ext::EXT_spirv_intrinsics) {
+            self.error_about(name, "cannot be redeclared");
+            return true;
+        }
         if variable.storage != qualifiers.storage || variable.storage == Storage::None {
             self.error_about(name, "cannot be redeclared with this storage qualifier");
             return true;

@@ -109,6 +109,11 @@ impl Parser {
     /// The length of arrayed inputs or outputs, once the shader has said it.
     fn arrayed_length(&self, variable: &super::Variable) -> Option<u32> {
         let super::Variable { storage, marks, builtin, .. } = *variable;
+        // A redeclaration may leave the qualifier off the block.
+        let is_builtin_per_primitive = || {
+            let first = self.block_of(self.ir[variable.value].ty).and_then(|block| self.structs.members(block).first());
+            first.is_some_and(|first| first.builtin.is_some() && first.marks.contains(Marks::PER_PRIMITIVE))
+        };
         match (self.dialect.stage, storage) {
             (Stage::Geometry, _) => Some(match self.modes.of_group(ModeGroup::InputPrimitive)? {
                 ExecutionMode::InputPoints => 1,
@@ -120,7 +125,7 @@ impl Parser {
             (Stage::Fragment, _) => Some(3),
             (_, Storage::In) => Some(self.limits.get(Limit::MaxPatchVertices).max(1) as u32),
             (Stage::Mesh, _) if builtin.is_some() => graphics::index_count(self, builtin?),
-            _ if marks.contains(Marks::PER_PRIMITIVE) => self.modes.value(ExecutionMode::OutputPrimitivesEXT),
+            _ if marks.contains(Marks::PER_PRIMITIVE) || is_builtin_per_primitive() => self.modes.value(ExecutionMode::OutputPrimitivesEXT),
             _ => self.modes.value(ExecutionMode::OutputVertices),
         }
     }

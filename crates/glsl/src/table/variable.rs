@@ -93,6 +93,15 @@ pub const fn constant(name: &'static str, ty: Type, value: i64, gate: &'static G
 }
 
 impl VariableRow {
+    /// Whether a shader may declare it again, to give it a size or a qualifier.
+    pub fn is_redeclarable(&self) -> bool {
+        use BuiltIn as B;
+        let (Origin::Variable(_, builtin) | Origin::Member(builtin)) = self.origin else { return false };
+        matches!(self.length, Length::Implicit(_))
+            || matches!(builtin, B::Position | B::PointSize | B::Layer | B::PrimitiveShadingRateKHR)
+            || matches!(builtin, B::FragCoord | B::FragDepth | B::FragStencilRefEXT | B::ShadingRateKHR)
+    }
+
     pub const fn array(self, length: Length) -> VariableRow {
         VariableRow { length, ..self }
     }

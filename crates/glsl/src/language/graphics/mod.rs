@@ -15,7 +15,7 @@ pub mod quads;
 mod tile;
 pub mod views;
 
-use halfshade_ir::spv::{ExecutionMode, StorageClass};
+use halfshade_ir::spv::{Decoration, ExecutionMode, StorageClass};
 use halfshade_ir::{Stage, Type, Value};
 
 pub use self::mesh::{index_count, output_limit, size_views, workgroup_limits};
@@ -41,6 +41,9 @@ pub const TABLES: &[&Table] = &[
     &tile::TABLE,
     &views::TABLE,
 ];
+
+const OUTER_LOCATIONS: Gate = Gate::since(330, 0).or(&[ARB_explicit_attrib_location, ARB_separate_shader_objects]);
+const INNER_LOCATIONS: Gate = Gate::since(410, 0).or(&[ARB_separate_shader_objects]);
 
 /// What these extensions remember about the shader so far.
 #[derive(Default)]
@@ -108,6 +111,11 @@ pub fn check_stage_io(parser: &mut Parser, qualifiers: &Qualifiers, token: Token
                 if !marks.contains(Marks::PER_TASK) {
                     parser.error_about(item.token, "is for blocks in memory, not for stage inputs and outputs");
                 }
+            }
+            Effect::Decorate(Decoration::Location) => {
+                let faces_the_api = matches!(place, (Stage::Vertex, Storage::In) | (Stage::Fragment, Storage::Out));
+                let gate = if faces_the_api { &OUTER_LOCATIONS } else { &INNER_LOCATIONS };
+                parser.require(gate, item.token, "a `location` here");
             }
             effect if effect.builtin().is_some() => {
                 parser.error_about(item.token, "can stand only on a built-in variable")

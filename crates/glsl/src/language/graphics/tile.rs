@@ -1,7 +1,7 @@
 //! Reading and writing the tile being drawn: GL_EXT_shader_tile_image and GL_QCOM_tile_shading.
 
 use halfshade_ir::spv::{BuiltIn, Capability, Decoration, Dim, ExecutionMode, Op, StorageClass};
-use halfshade_ir::{Image, Module, Scalar, Type, TypeKind};
+use halfshade_ir::{Image, Module, Scalar, Type, TypeKind, Value};
 
 use crate::extension::Ext::*;
 use crate::language::UVEC3;
@@ -71,13 +71,19 @@ pub const TABLE: Table = Table {
         COLOR.row("colorAttachmentReadEXT", VOID, &[ATTACHMENT, INT], op(Op::ColorAttachmentReadEXT)),
         DEPTH.row("depthAttachmentReadEXT", FLOAT, &[], op(Op::DepthAttachmentReadEXT)),
         DEPTH.row("depthAttachmentReadEXT", FLOAT, &[INT], op(Op::DepthAttachmentReadEXT)),
-        STENCIL.row("stencilAttachmentReadEXT", UINT, &[], op(Op::StencilAttachmentReadEXT)),
-        STENCIL.row("stencilAttachmentReadEXT", UINT, &[INT], op(Op::StencilAttachmentReadEXT)),
+        STENCIL.row("stencilAttachmentReadEXT", UINT, &[], Recipe::Custom(read_stencil)),
+        STENCIL.row("stencilAttachmentReadEXT", UINT, &[INT], Recipe::Custom(read_stencil)),
     ],
 };
 
 fn has_dim(module: &Module, ty: Type, dim: Dim) -> bool {
     matches!(module.types.kind(ty), TypeKind::Image(image) | TypeKind::SampledImage(image) if image.dim == dim)
+}
+
+/// A stencil value is `lowp` in desktop GLSL too.
+fn read_stencil(parser: &mut Parser, call: &Call, values: &[Value]) -> Value {
+    parser.ir.flags |= Precision::Low.flags();
+    parser.follow_recipe(op(Op::StencilAttachmentReadEXT), call, values)
 }
 
 /// Takes note of a new uniform, or of a variable with an extension's storage.
