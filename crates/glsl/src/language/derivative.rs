@@ -15,8 +15,11 @@ const HAS_QUADS: Stages = Stages::FRAGMENT.union(Stages::WORKGROUP);
 const DERIVATIVE: FunctionRow = family(&Gate::ALWAYS.stages(HAS_QUADS))
     .over(ScalarSet::FLOATS)
     .check(|parser, call| require_derivatives(parser, call.token));
-const CONTROLLED: FunctionRow =
-    DERIVATIVE.gate(&Gate::since(450, NEVER).or(&[ARB_derivative_control, KHR_compute_shader_derivatives, NV_compute_shader_derivatives]).stages(HAS_QUADS));
+const CONTROLLED: FunctionRow = DERIVATIVE.gate(
+    &Gate::since(450, NEVER)
+        .or(&[ARB_derivative_control, KHR_compute_shader_derivatives, NV_compute_shader_derivatives])
+        .stages(HAS_QUADS),
+);
 const INTERPOLATE: FunctionRow = family(
     &Gate::since(400, 320)
         .or(&[OES_shader_multisample_interpolation, ARB_gpu_shader5, NV_gpu_shader5])

@@ -295,7 +295,11 @@ pub fn check_component(parser: &mut Parser, argument: crate::expression::NodeId,
 fn check_offset(parser: &mut Parser, call: &Call, argument: crate::expression::NodeId, role: Role) {
     let is_gather = call.row.data & GATHER != 0;
     let Some(offset) = parser.static_value(argument) else {
-        let gate = if is_gather { GPU_SHADER5 } else { &const { Gate::extension(&[EXT_texture_offset_non_const]) } };
+        let gate = if is_gather {
+            GPU_SHADER5
+        } else {
+            &const { Gate::extension(&[EXT_texture_offset_non_const, NV_gpu_shader5]) }
+        };
         if parser.ensure(role == Role::Offset, call.token, "the offsets must be a constant expression") {
             parser.require(gate, call.token, "an offset that is not constant");
         }

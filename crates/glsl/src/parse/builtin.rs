@@ -287,7 +287,10 @@ impl Parser {
                 "this qualifier cannot be added to a built-in",
             );
             let Some(row) = block.members.iter().find(|row| row.name == self.text(token)) else {
-                self.error_about(name, format!("has no member `{}`, and a redeclaration cannot add one", self.text(token)));
+                self.error_about(
+                    name,
+                    format!("has no member `{}`, and a redeclaration cannot add one", self.text(token)),
+                );
                 continue;
             };
             self.check_builtin_type(row, ty, token);

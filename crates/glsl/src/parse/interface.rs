@@ -125,7 +125,9 @@ impl Parser {
             (Stage::Fragment, _) => Some(3),
             (_, Storage::In) => Some(self.limits.get(Limit::MaxPatchVertices).max(1) as u32),
             (Stage::Mesh, _) if builtin.is_some() => graphics::index_count(self, builtin?),
-            _ if marks.contains(Marks::PER_PRIMITIVE) || is_builtin_per_primitive() => self.modes.value(ExecutionMode::OutputPrimitivesEXT),
+            _ if marks.contains(Marks::PER_PRIMITIVE) || is_builtin_per_primitive() => {
+                self.modes.value(ExecutionMode::OutputPrimitivesEXT)
+            }
             _ => self.modes.value(ExecutionMode::OutputVertices),
         }
     }

@@ -136,6 +136,9 @@ impl Parser {
             (ExecutionMode::OutputVertices, Stage::Geometry) => Limit::MaxGeometryOutputVertices,
             (ExecutionMode::OutputVertices, Stage::TessControl) => Limit::MaxPatchVertices,
             (ExecutionMode::OutputVertices | ExecutionMode::OutputPrimitivesEXT, Stage::Mesh) => {
+                if mode.value == Some(0) && self.dialect.has(crate::extension::Ext::EXT_mesh_shader) {
+                    self.error_about(token, "must be at least 1");
+                }
                 graphics::output_limit(self, mode.mode)
             }
             _ => return,

@@ -3,7 +3,7 @@
 use halfshade_ir::spv::{BuiltIn, Dim, Op};
 use halfshade_ir::{Module, Operand, Scalar, ScalarSet, Type, TypeKind, Value};
 
-use super::ballot::{WORDS, shared_input};
+use super::ballot::WORDS;
 use crate::extension::Ext::*;
 use crate::language::derivative::{INTERPOLANT, check_interpolant, interpolate_with};
 use crate::language::image::{address_types, convert_arguments, image_of};
@@ -55,7 +55,6 @@ const fn barycentric(name: &'static str, builtin: BuiltIn) -> VariableRow {
 pub const TABLE: Table = Table {
     keywords: &[keyword("__explicitInterpAMD", Keyword::Mark(Marks::EXPLICIT_INTERPOLATION), &EXPLICIT)],
     variables: &[
-        shared_input("gl_SIMDGroupSizeAMD", Type::I32, BuiltIn::SubgroupSize, GCN),
         barycentric("gl_BaryCoordNoPerspAMD", BuiltIn::BaryCoordNoPerspAMD),
         barycentric("gl_BaryCoordNoPerspCentroidAMD", BuiltIn::BaryCoordNoPerspCentroidAMD),
         barycentric("gl_BaryCoordNoPerspSampleAMD", BuiltIn::BaryCoordNoPerspSampleAMD),

@@ -17,6 +17,7 @@ use crate::table::gate::{Gate, NEVER};
 use crate::table::variable::{Origin, VariableRow, input, variable};
 
 const BALLOT: &Gate = &Gate::extension(&[ARB_shader_ballot]);
+const SIZE: &VariableRow = &shared_input("gl_SubGroupSizeARB", Type::U32, BuiltIn::SubgroupSize, BALLOT);
 const MASK: Type = Type::of(Scalar::U64);
 pub const WORDS: ScalarSet = ScalarSet::of(&[Scalar::F32, Scalar::I32, Scalar::U32]);
 const READ: FunctionRow = family(BALLOT).over(WORDS).shapes(Shapes::SHORT).precision(ResultPrecision::FirstArgument);
@@ -34,7 +35,7 @@ const fn vote(gate: &'static Gate) -> FunctionRow {
 }
 
 /// An input that GL_KHR_shader_subgroup has too, but which must not need that extension's capability.
-pub const fn shared_input(name: &'static str, ty: Type, builtin: BuiltIn, gate: &'static Gate) -> VariableRow {
+const fn shared_input(name: &'static str, ty: Type, builtin: BuiltIn, gate: &'static Gate) -> VariableRow {
     input(name, ty, builtin, gate).on_declare(|parser, _, _| parser.ir.require(Capability::SubgroupBallotKHR))
 }
 
@@ -45,7 +46,7 @@ macro_rules! masks {
                 $name,
                 MASK,
                 Origin::Custom(|parser, token| {
-                    mask(parser, &const { shared_input($name, UVEC4, BuiltIn::$builtin, BALLOT) }, token)
+                    view(parser, &const { shared_input($name, UVEC4, BuiltIn::$builtin, BALLOT) }, MASK, token)
                 }),
                 BALLOT,
             ),)*
@@ -83,7 +84,13 @@ pub const TABLE: Table = Table {
         "gl_SubGroupLeMaskARB" SubgroupLeMask,
         "gl_SubGroupLtMaskARB" SubgroupLtMask,
         ;
-        shared_input("gl_SubGroupSizeARB", Type::U32, BuiltIn::SubgroupSize, BALLOT),
+        *SIZE,
+        variable(
+            "gl_SIMDGroupSizeAMD",
+            Type::I32,
+            Origin::Custom(|parser, token| view(parser, SIZE, Type::I32, token)),
+            &Gate::extension(&[AMD_gcn_shader]),
+        ),
         shared_input("gl_SubGroupInvocationARB", Type::U32, BuiltIn::SubgroupLocalInvocationId, BALLOT),
     },
     functions: functions! {
@@ -121,17 +128,16 @@ fn ballot(parser: &mut Parser, _: &Call, values: &[Value]) -> Value {
     low_words(parser, mask)
 }
 
-/// The 64-bit view of the input `row`, as a call.
-fn mask(parser: &mut Parser, row: &'static VariableRow, token: TokenId) -> NodeId {
-    const VIEW: &FunctionRow = &family(BALLOT).highp().row(
-        "",
-        fixed(MASK),
-        &[fixed(UVEC4)],
-        Recipe::Custom(|parser, _, values| low_words(parser, values[0])),
-    );
+/// The input `row` as a value of another type. A module can have each built-in only once, and so in only one type.
+fn view(parser: &mut Parser, row: &'static VariableRow, ty: Type, token: TokenId) -> NodeId {
+    const VIEW: FunctionRow = family(BALLOT).highp();
+    const AS_MASK: FunctionRow =
+        VIEW.row("", fixed(MASK), &[ANY], Recipe::Custom(|parser, _, values| low_words(parser, values[0])));
+    const AS_INT: FunctionRow = VIEW.row("", INT, &[ANY], op(Op::Bitcast));
     let id = parser.builtin_variable(row, token);
     let (node, start) = (parser.variable_node(id, token), parser.node_stack.len());
     parser.node_stack.push(node);
     let arguments = parser.take_arguments(start);
-    parser.builtin_call(Call { row: VIEW, token, arguments, generic: Type::VOID, scalar: Scalar::U32, result: MASK })
+    let row = if ty == MASK { &AS_MASK } else { &AS_INT };
+    parser.builtin_call(Call { row, token, arguments, generic: Type::VOID, scalar: Scalar::U32, result: ty })
 }

@@ -22,6 +22,7 @@ pub const TABLE: Table = Table {
     functions: &[
         family(&Gate::extension(&[EXT_debug_printf]))
             .row("debugPrintfEXT", VOID, &[ANY, REST], PRINT)
+            .takes_storage_types()
             .check(check_message),
         family(&Gate::extension(&[EXT_abort]))
             .row("abortEXT", VOID, &[REST], Recipe::Custom(abort))
@@ -45,10 +46,12 @@ fn check_message(parser: &mut Parser, call: &mut Call) {
         let argument = parser.argument(call.arguments, index);
         let (ty, token) = (parser.node(argument).ty, parser.node(argument).token);
         let contents = parser.ir.types.contents(ty);
+        // Only a Boolean on its own becomes an integer.
+        let holds_boolean = !ty.is_numeric() && contents.scalars.has(Scalar::Bool);
         if index == 0 {
             parser.ensure(is_string(parser, argument), token, "the format must be a string literal");
         } else if !(is_printed && is_string(parser, argument))
-            && (ty == Type::VOID || (!is_printed && (contents.opaque || contents.cooperative)))
+            && (ty == Type::VOID || (!is_printed && (contents.opaque || contents.cooperative || holds_boolean)))
         {
             parser.error(token, format!("a `{}` cannot be part of a message", parser.spell(ty)));
         }
@@ -72,5 +75,5 @@ fn abort(parser: &mut Parser, _: &Call, values: &[Value]) -> Value {
     parser.ir.types.define_struct(id, members);
     let ty = parser.ir.types.get_struct(id).ty;
     let message = parser.ir.emit(Op::CompositeConstruct, ty, &parts);
-    parser.ir.effect(Op::AbortKHR, &[ty.into(), message.into()])
+    parser.ir.effect(Op::AbortKHR, &[message.into()])
 }

@@ -1,7 +1,7 @@
 //! GL_QCOM_image_processing, 2 and 3: weighted sampling, box filters, block matching and more ways to gather.
 
 use halfshade_ir::spv::{Capability, Decoration, Dim, Op};
-use halfshade_ir::{Image, Module, Operand, Scalar, Type, TypeKind, Value};
+use halfshade_ir::{Image, Module, Operand, Scalar, SpirvVersion, Type, TypeKind, Value};
 
 use crate::extension::Ext::*;
 use crate::language::image::{CONST_OFFSET, OFFSET, convert_arguments, image_of};
@@ -12,8 +12,9 @@ use crate::table::Table;
 use crate::table::function::*;
 use crate::table::gate::Gate;
 
-const FIRST: FunctionRow = family(&Gate::extension(&[QCOM_image_processing])).precision(ResultPrecision::FirstArgument);
-const SECOND: FunctionRow = FIRST.gate(&Gate::extension(&[QCOM_image_processing2]));
+const FIRST: FunctionRow = family(&Gate::extension(&[QCOM_image_processing]).spirv(SpirvVersion::V1_4))
+    .precision(ResultPrecision::FirstArgument);
+const SECOND: FunctionRow = FIRST.gate(&Gate::extension(&[QCOM_image_processing2]).spirv(SpirvVersion::V1_4));
 const THIRD: FunctionRow = FIRST.gate(&Gate::extension(&[QCOM_image_processing3]));
 
 fn sampler(module: &Module, ty: Type) -> Option<Image> {

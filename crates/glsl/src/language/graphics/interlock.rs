@@ -55,9 +55,7 @@ fn check_boundary(parser: &mut Parser, call: &mut Call) {
 }
 
 pub fn finish(parser: &mut Parser) {
-    let [Some(begin), end] = parser.interface.graphics.interlock else { return };
-    if parser.errors == 0 {
-        parser.ensure(end.is_some(), begin, "this critical section needs an `endInvocationInterlockARB()`");
+    if parser.interface.graphics.interlock[0].is_some() {
+        parser.modes.set_default(ExecutionMode::PixelInterlockOrderedEXT, ORDER, None);
     }
-    parser.modes.set_default(ExecutionMode::PixelInterlockOrderedEXT, ORDER, None);
 }

@@ -57,6 +57,8 @@ pub struct State {
     task_memory: Option<VariableId>,
     view_count: Option<u32>,
     passes_through: bool,
+    /// Whether there is a subpass input, and whether there is a tile image.
+    attachment_kinds: [bool; 2],
     tile_rate: [Option<u32>; 3],
     /// The first use of a built-in that SPIR-V lacks.
     inexpressible: Option<TokenId>,
@@ -170,6 +172,7 @@ pub fn finish(parser: &mut Parser) {
             fragment::finish(parser);
             interlock::finish(parser);
         }
+        Stage::TessControl => views::finish_control(parser),
         Stage::Geometry => views::finish_passthrough(parser),
         Stage::Task | Stage::Mesh => {
             mesh::finish(parser);

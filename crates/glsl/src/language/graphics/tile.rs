@@ -107,8 +107,12 @@ fn check_tile_image(parser: &mut Parser, id: VariableId, qualifiers: &Qualifiers
         token,
         "`tileImageEXT` and the `attachmentEXT` types go together",
     );
-    let is_subpass = has_dim(&parser.ir, element, Dim::SubpassData);
-    parser.ensure(!is_subpass, token, "a shader that enables GL_EXT_shader_tile_image can have no subpass inputs");
+    let kinds = [has_dim(&parser.ir, element, Dim::SubpassData), is_attachment];
+    if let Some(kind) = kinds.iter().position(|&is_of_kind| is_of_kind) {
+        parser.interface.graphics.attachment_kinds[kind] = true;
+        let has_both = parser.interface.graphics.attachment_kinds == [true; 2];
+        parser.ensure(!has_both, token, "a shader cannot have both subpass inputs and tile images");
+    }
     if storage == STORAGE {
         match parser.decoration_value(qualifiers, Decoration::Location) {
             Some(first) => {
@@ -140,5 +144,11 @@ pub fn finish(parser: &mut Parser) {
         let operands = parser.ir.add_list(&operands);
         parser.modes.extra.push((ExecutionMode::TileShadingRateQCOM, operands));
         parser.ir.require(Capability::TileShadingQCOM);
+        // No execution mode can hold the stated size beside a rate, but `gl_WorkGroupSize` still has it.
+        if parser.modes.has_workgroup_size() {
+            let size = parser.workgroup_size();
+            parser.ir.decorate(size, Decoration::BuiltIn, &[BuiltIn::WorkgroupSize.0.into()]);
+            parser.ir.interface.push(size);
+        }
     }
 }

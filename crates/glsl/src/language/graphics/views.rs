@@ -81,6 +81,21 @@ pub fn declare(parser: &mut Parser, qualifiers: &Qualifiers) {
     parser.interface.graphics.passes_through |= parser.layout_item(qualifiers, PASSTHROUGH).is_some();
 }
 
+/// GL_NV_viewport_array2 lets a tessellation control shader declare these outputs, but Vulkan lets it use neither.
+pub fn finish_control(parser: &mut Parser) {
+    for index in 0..parser.interface.builtins.len() {
+        let variable = *parser.variable(parser.interface.builtins[index]);
+        let origin = variable.builtin.map(|row| row.origin);
+        let is_layer = matches!(origin, Some(Origin::Variable(_, BuiltIn::Layer | BuiltIn::ViewportIndex)));
+        if is_layer && variable.used && parser.dialect.target.is_vulkan() {
+            parser.error_about(
+                variable.token,
+                "has no place in Vulkan's tessellation control stage: set it in a later one",
+            );
+        }
+    }
+}
+
 /// A passthrough geometry shader puts out the primitive that it takes in.
 pub fn finish_passthrough(parser: &mut Parser) {
     if !parser.interface.graphics.passes_through {
