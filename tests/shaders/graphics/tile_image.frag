@@ -1,6 +1,7 @@
 // Reading the attachments at the fragment.
 // has: OpColorAttachmentReadEXT OpDepthAttachmentReadEXT OpStencilAttachmentReadEXT StorageClass.TileImageEXT
 // has: ExecutionMode.NonCoherentDepthAttachmentReadEXT
+// glslang: it passes a pointer into the array, which is invalid.
 #version 460
 #extension GL_EXT_shader_tile_image : require
 

@@ -19,6 +19,7 @@ pub const OFFSET: u32 = 0x10;
 pub const CONST_OFFSETS: u32 = 0x20;
 pub const SAMPLE: u32 = 0x40;
 pub const MIN_LOD: u32 = 0x80;
+pub const OFFSETS: u32 = 0x1_0000;
 const MAKE_AVAILABLE: u32 = 0x100;
 const MAKE_VISIBLE: u32 = 0x200;
 const NON_PRIVATE: u32 = 0x400;

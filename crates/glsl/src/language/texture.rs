@@ -300,7 +300,8 @@ fn check_offset(parser: &mut Parser, call: &Call, argument: crate::expression::N
         } else {
             &const { Gate::extension(&[EXT_texture_offset_non_const, NV_gpu_shader5]) }
         };
-        if parser.ensure(role == Role::Offset, call.token, "the offsets must be a constant expression") {
+        let may_vary = role == Role::Offset || parser.dialect.has(NV_gpu_shader5);
+        if parser.ensure(may_vary, call.token, "the offsets must be a constant expression") {
             parser.require(gate, call.token, "an offset that is not constant");
         }
         return;
@@ -378,14 +379,15 @@ fn emit_read(parser: &mut Parser, call: &Call, values: &[Value]) -> Value {
         parser.ir.require(Capability::ImageGatherBiasLodAMD);
     }
     let source = if features & FETCH != 0 { without_sampler(parser, call, values[0]) } else { values[0] };
-    let is_constant = get(Role::Offset).is_some_and(|offset| parser.ir[offset].is_static());
+    let is_constant = get(Role::Offset).or(get(Role::Offsets)).is_some_and(|offset| parser.ir[offset].is_static());
     let optional = [
         (image::BIAS, Role::Bias),
         (image::LOD, Role::Lod),
         (image::GRAD, Role::GradientX),
         (image::GRAD, Role::GradientY),
         (if is_constant { image::CONST_OFFSET } else { image::OFFSET }, Role::Offset),
-        (image::CONST_OFFSETS, Role::Offsets),
+        // No other operand of a gather lies between these two bits.
+        (if is_constant { image::CONST_OFFSETS } else { image::OFFSETS }, Role::Offsets),
         (image::SAMPLE, Role::Sample),
         (image::MIN_LOD, Role::Clamp),
     ];

@@ -19,6 +19,7 @@ use halfshade_ir::spv::{Decoration, ExecutionMode, StorageClass};
 use halfshade_ir::{Stage, Type, Value};
 
 pub use self::mesh::{index_count, output_limit, size_views, workgroup_limits};
+pub use self::tile::is_tile_image;
 use crate::extension::Ext::*;
 use crate::parse::{Marks, Parser, Qualifiers, Storage, TokenId, VariableId};
 use crate::table::Table;

@@ -27,7 +27,12 @@ const VOTE: FunctionRow =
 
 pub const TABLE: Table = Table {
     layouts: &[
-        input_mode("quad_derivatives", ExecutionMode::QuadDerivativesKHR, ModeGroup::Alone, CONTROL),
+        input_mode(
+            "quad_derivatives",
+            ExecutionMode::QuadDerivativesKHR,
+            ModeGroup::Alone,
+            &const { CONTROL.stages(Stages::FRAGMENT.union(Stages::WORKGROUP)) },
+        ),
         input_mode("full_quads", ExecutionMode::RequireFullQuadsKHR, ModeGroup::Alone, CONTROL),
         input_mode("derivative_group_quadskhr", ExecutionMode::DerivativeGroupQuadsKHR, GROUPING, KHR),
         input_mode("derivative_group_linearkhr", ExecutionMode::DerivativeGroupLinearKHR, GROUPING, KHR),

@@ -23,7 +23,7 @@ const TILE_ATTACHMENT: Effect = Effect::Named("tile_attachmentqcom");
 pub const RATES: [&str; 3] = ["shading_rate_xqcom", "shading_rate_yqcom", "shading_rate_zqcom"];
 const UVEC2: Type = Type::vector(Scalar::U32, 2);
 
-const ATTACHMENT: Parameter = such_that(|module, ty| has_dim(module, ty, Dim::TileImageDataEXT), "attachmentEXT");
+const ATTACHMENT: Parameter = such_that(is_tile_image, "attachmentEXT");
 const COLOR: FunctionRow = family(TILE_IMAGE)
     .precision(ResultPrecision::FirstArgument)
     .check(|parser, call| call.result = Type::vector(image_of(parser, call).sampled_type, 4));
@@ -80,6 +80,10 @@ fn has_dim(module: &Module, ty: Type, dim: Dim) -> bool {
     matches!(module.types.kind(ty), TypeKind::Image(image) | TypeKind::SampledImage(image) if image.dim == dim)
 }
 
+pub fn is_tile_image(module: &Module, ty: Type) -> bool {
+    has_dim(module, ty, Dim::TileImageDataEXT)
+}
+
 /// A stencil value is `lowp` in desktop GLSL too.
 fn read_stencil(parser: &mut Parser, call: &Call, values: &[Value]) -> Value {
     parser.ir.flags |= Precision::Low.flags();
@@ -101,7 +105,7 @@ fn check_tile_image(parser: &mut Parser, id: VariableId, qualifiers: &Qualifiers
     let Variable { value, token, storage, .. } = *parser.variable(id);
     let ty = parser.ir[value].ty;
     let element = parser.ir.types.without_arrays(ty);
-    let is_attachment = has_dim(&parser.ir, element, Dim::TileImageDataEXT);
+    let is_attachment = is_tile_image(&parser.ir, element);
     parser.ensure(
         is_attachment == (storage == STORAGE),
         token,
