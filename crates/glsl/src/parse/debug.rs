@@ -99,6 +99,14 @@ impl Parser {
         });
     }
 
+    /// The same for the closing brace of a function, unless a jump keeps it from being reached.
+    #[inline]
+    pub(super) fn locate_end(&mut self, brace: TokenId) {
+        if self.recorder.is_some() && !self.ir.code.last().is_some_and(|&last| self.ir[last].op.is_jump()) {
+            self.locate(brace);
+        }
+    }
+
     /// Follows the opening of a scope of names. The first in a function is the function's own.
     #[inline]
     pub(super) fn record_scope(&mut self) {

@@ -35,6 +35,9 @@ impl Parser {
         }
         self.check_calls(options.no_link);
         self.check_shared_memory();
+        if options.hlsl_offsets {
+            self.check_hlsl_offsets();
+        }
         self.entry_point(options);
         if self.errors > 0 {
             return;

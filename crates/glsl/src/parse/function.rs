@@ -307,7 +307,7 @@ impl Parser {
         self.flow.has_returned = false;
         let outcome = self.scoped(|parser| {
             parser.bind_parameters(id);
-            parser.statement_list().inspect(|()| parser.locate(parser.position - 1))
+            parser.statement_list().inspect(|()| parser.locate_end(parser.position - 1))
         });
         let Function { value, result, token, .. } = *self.functions.get(id);
         if outcome.is_ok() && !matches!(result, Type::VOID | Type::ERROR) && !self.flow.has_returned {

@@ -7,6 +7,7 @@ mod debug;
 mod declaration;
 mod finish;
 mod function;
+mod hlsl_offsets;
 mod initializer;
 mod interface;
 mod layout;

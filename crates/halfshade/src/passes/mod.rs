@@ -4,7 +4,7 @@ mod invert_y;
 mod sampled_textures;
 
 use halfshade_ir::diagnostic::Diagnostic;
-use halfshade_ir::spv::Std450;
+use halfshade_ir::spv::{Op, Std450};
 use halfshade_ir::{Module, Stage, Value};
 
 use crate::Options;
@@ -60,10 +60,13 @@ pub(crate) fn optimize(
     } else if options.optimization == crate::Optimization::None {
         return Ok(());
     }
+    if let Some(tables) = &mut module.debug {
+        // Locals are about to lose their memory, and blocks to move between functions.
+        tables.sites.iter_mut().for_each(|site| site.scope = None);
+        rewrite(module, |module, _, value, body| body.extend((module[value].op != Op::Declare).then_some(value)));
+    }
+    let keep_uncalled = options.keep_uncalled || options.glsl.no_link;
     let for_size = options.optimization != crate::Optimization::Performance;
-    optimizer.run(
-        module,
-        &halfshade_opt::Options { for_size, keep_variables: for_text, keep_uncalled: options.keep_uncalled },
-    );
+    optimizer.run(module, &halfshade_opt::Options { for_size, keep_variables: for_text, keep_uncalled });
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Describes functions, lexical blocks and variables.
 
 use halfshade_ir::debug::{Declaration, Local, Tables};
-use halfshade_ir::spv::Op;
+use halfshade_ir::spv::{Op, StorageClass};
 use halfshade_ir::{Scalar, ScalarSet, Value};
 
 use super::{DEFINITION, Info, LOCAL, PUBLIC};
@@ -79,7 +79,7 @@ impl Context<'_> {
             let may_replicate =
                 self.module.replicated_composites || self.module.types.contents(instruction.ty).cooperative;
             let is_present = match instruction.op {
-                Op::Variable => self.slot(value).id != 0,
+                Op::Variable => self.slot(value).id != 0 && instruction.class() != Some(StorageClass::Function),
                 _ => (instruction.ty.is_scalar() || !may_replicate) && self.is_free(value),
             };
             if is_present {

@@ -5,6 +5,9 @@ use halfshade_ir::{Annotation, Linkage, Operand};
 
 use crate::parse::Parser;
 
+/// SPIR-V's function control bit. It keeps the optimizer from taking an import for an empty function.
+const DONT_INLINE: u32 = 2;
+
 impl Parser {
     pub(in crate::parse) fn export_functions(&mut self) {
         self.ir.require(Capability::Linkage);
@@ -14,12 +17,13 @@ impl Parser {
                 continue;
             }
             let linkage = if function.defined { Linkage::Export } else { Linkage::Import };
+            let index = self.ir.function_index(function.value);
             if linkage == Linkage::Import {
+                self.ir.functions[index].control = DONT_INLINE;
                 self.ir.code.clear();
                 self.emit_parameters(id);
                 self.ir.module.set_body(function.value, &self.ir.code);
             }
-            let index = self.ir.function_index(function.value);
             self.ir.functions[index].linkage = Some(linkage);
             let name = self.ir.module.string(self.pp.interner.text(function.symbol));
             let operands = self.ir.add_list(&[Operand::inline(name), Operand::literal(linkage as u32)]);
