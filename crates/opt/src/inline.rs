@@ -84,6 +84,11 @@ fn walk(module: &Module, body: &[Value], open: &mut Vec<Op>, mut visit: impl FnM
     }
 }
 
+/// A source-level debugger steps through each function, so none is inlined for one.
+fn has_scopes(module: &Module) -> bool {
+    module.debug.as_ref().is_some_and(|debug| debug.level != halfshade_ir::debug::DebugInfo::Lines)
+}
+
 fn shape_of(module: &Module, body: &[Value], open: &mut Vec<Op>) -> Shape {
     let mut shape = Shape::default();
     walk(module, body, open, |value, open| {
@@ -125,8 +130,11 @@ impl Calls {
             let fits = callee.site.0 + shape.depth < MAX_DEPTH
                 && !(callee.site.1 && shape.terminates)
                 && !shape.returns_from_within;
-            let moves =
-                callee.uses == 1 && fits && module.functions[slot].control & DONT_INLINE == 0 && !body.is_empty();
+            let moves = callee.uses == 1
+                && fits
+                && !has_scopes(module)
+                && module.functions[slot].control & DONT_INLINE == 0
+                && !body.is_empty();
             self.callees[slot] = Callee { plan: if moves { Plan::Move } else { Plan::Keep }, shape, ..callee };
             let (depth, continuing) =
                 if moves { (callee.site.0 + u32::from(shape.returns_early), callee.site.1) } else { (0, false) };
@@ -191,7 +199,7 @@ impl Calls {
                 !matches!(module[value].op, Op::FunctionParameter | Op::Return | Op::ReturnValue | Op::Locate)
             })
             .count();
-        if size > most || body.iter().any(|&value| values[value].pinned) {
+        if size > most || has_scopes(module) || body.iter().any(|&value| values[value].pinned) {
             return;
         }
         let shape = shape_of(module, body, &mut Vec::new());

@@ -58,7 +58,7 @@ impl Optimizer {
         let mut interface = std::mem::take(&mut module.interface);
         interface.retain(|&value| matches!(module[value].op, Op::SpecConstant) || !module[value].is_static());
         module.interface = interface;
-        if !options.keep_variables {
+        if !options.keep_variables && module.debug.is_none() {
             let mut names = std::mem::take(&mut module.names);
             names.retain(|&(value, _)| self.values[value].in_interface);
             module.names = names;

@@ -167,6 +167,14 @@ impl Case {
                     self.options.target(self.target)
                 }
                 "--keep-uncalled" => self.options.keep_uncalled(true),
+                "-O" => self.options.optimization(halfshade::Optimization::Performance),
+                "--override" => {
+                    let (name, value) = words
+                        .next()
+                        .and_then(|setting| setting.split_once('='))
+                        .ok_or("`--override` takes NAME=VALUE")?;
+                    self.options.specialize(name, value)
+                }
                 "--aml" => self.options.auto_map_locations(true),
                 "--amb" => self.options.auto_map_bindings(true),
                 _ => self.options.define_argument(word.strip_prefix("-D").ok_or(format!("`{word}` is unknown"))?),

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use halfshade::{Compiler, Diagnostic, FileIncluder, Input, Severity};
+use halfshade::{Compiler, Diagnostic, FileIncluder, Input, Optimization, Options, Severity};
 use libtest_mimic::Trial;
 
 use crate::case::{Case, Mark};
@@ -31,6 +31,12 @@ pub fn trials(folder: &Path) -> Result<Vec<Trial>> {
                 trials
                     .push(trial("device", |test| test.holds_on_device(Test::halfshade_module)).with_ignored_flag(true));
             }
+            if !test.case.is_refused() {
+                trials.push(
+                    trial("optimized", |test| test.runs_as_expected(Test::optimized_module).map(drop))
+                        .with_ignored_flag(true),
+                );
+            }
             if !test.case.glslang_is_wrong {
                 trials.push(trial("glslang", Test::holds_for_glslang).with_ignored_flag(true));
             }
@@ -46,14 +52,23 @@ struct Test {
 
 impl Test {
     /// A module and its warnings.
-    fn halfshade(&self, path: &Path, text: &str) -> std::result::Result<(Vec<u32>, Vec<Diagnostic>), halfshade::Error> {
+    fn halfshade(
+        &self,
+        path: &Path,
+        text: &str,
+        options: &Options,
+    ) -> std::result::Result<(Vec<u32>, Vec<Diagnostic>), halfshade::Error> {
         let (name, mut includer, mut compiler) = (path.to_string_lossy(), FileIncluder::new(), Compiler::new());
         let input = Input::new(&name, text).includer(includer.folder(&*self.includes));
-        compiler.compile(input, &self.case.options).map(|output| (output.words().into(), output.warnings().into()))
+        compiler.compile(input, options).map(|output| (output.words().into(), output.warnings().into()))
     }
 
     fn halfshade_module(&self, path: &Path, text: &str) -> Result<Vec<u32>> {
-        Ok(self.halfshade(path, text)?.0)
+        Ok(self.halfshade(path, text, &self.case.options)?.0)
+    }
+
+    fn optimized_module(&self, path: &Path, text: &str) -> Result<Vec<u32>> {
+        Ok(self.halfshade(path, text, self.case.options.clone().optimization(Optimization::Performance))?.0)
     }
 
     fn glslang_module(&self, path: &Path, text: &str) -> Result<Vec<u32>> {
@@ -62,7 +77,7 @@ impl Test {
 
     fn compiles_as_marked(&self) -> Result {
         let case = &self.case;
-        let diagnostics = match self.halfshade(&case.path, &case.text) {
+        let diagnostics = match self.halfshade(&case.path, &case.text, &case.options) {
             Ok((module, warnings)) => contents::check(&module, &case.contents).map(|()| warnings)?,
             Err(error) if error.kind() == halfshade::ErrorKind::Source => error.diagnostics().into(),
             Err(error) => return Err(error.into()),
@@ -83,14 +98,17 @@ impl Test {
         report(faults)
     }
 
-    /// Validates the modules that `compile` makes, and runs them if the test expects values.
     fn holds_on_device(&self, compile: fn(&Test, &Path, &str) -> Result<Vec<u32>>) -> Result {
+        contents::check(&self.runs_as_expected(compile)?, &self.case.contents)
+    }
+
+    /// Validates the modules that `compile` makes, and runs them if the test expects values. Returns the shader's own.
+    fn runs_as_expected(&self, compile: fn(&Test, &Path, &str) -> Result<Vec<u32>>) -> Result<Vec<u32>> {
         let case = &self.case;
         let valid = |path: &Path, text: &str| {
             compile(self, path, text).and_then(|module| tools::validate(&module, case.target).map(|()| module))
         };
         let module = &valid(&case.path, &case.text)?;
-        contents::check(module, &case.contents)?;
         match &case.vertex_shader {
             _ if case.expectations.is_empty() => Ok(()),
             Some(path) => {
@@ -100,6 +118,7 @@ impl Test {
             None if case.path.extension() == Some("comp".as_ref()) => execute::check(case, Shaders::Compute(module)),
             None => Err("only a compute shader, or a fragment shader with a `vertex`, can run".into()),
         }
+        .map(|()| module.clone())
     }
 
     fn holds_for_glslang(&self) -> Result {

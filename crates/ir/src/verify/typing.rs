@@ -20,6 +20,8 @@ pub(super) fn check(module: &Module, function: Value, value: Value) -> Check {
         Op::ReturnValue => ensure(rules.data(0)? == module[function].ty, "the function returns another type"),
         Op::FunctionCall => rules.call(),
         Op::Variable => ensure(module[value].class().is_some() && count == 0, "a local variable is malformed"),
+        // GL_EXT_spirv_intrinsics can declare pointer types of its own.
+        Op::Load | Op::Store if rules.data(0).is_ok_and(|pointer| module.types.contents(pointer).opaque) => Ok(()),
         Op::Load => ensure(rules.pointee(0)? == ty, "the pointer leads to another type"),
         Op::Store => ensure(rules.pointee(0)? == rules.data(1)?, "the pointer leads to another type"),
         Op::AccessChain => {
