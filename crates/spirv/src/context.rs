@@ -75,6 +75,8 @@ pub struct Buffers {
     pub reference_holders: Vec<Value>,
     /// The extended instruction sets other than GLSL.std.450, by the string that first named them.
     pub imports: Vec<(Value, Id)>,
+    /// The array types that are marked as text.
+    pub encoded_texts: Vec<Id>,
 }
 
 pub struct Context<'m> {
@@ -104,6 +106,7 @@ impl<'m> Context<'m> {
         b.globals.clear();
         b.reference_holders.clear();
         b.imports.clear();
+        b.encoded_texts.clear();
         let debug = module.debug.as_deref().filter(|_| !options.strip_names);
         Context { module, options, debug, b, next_id: 1, std450: 0, local_count: 0, depth: 0, error: None }
     }

@@ -72,7 +72,7 @@ impl Context<'_> {
         self.b.flow.block = id;
     }
 
-    fn terminate(&mut self, op: Op, words: &[u32]) {
+    pub fn terminate(&mut self, op: Op, words: &[u32]) {
         self.put(op, words);
         self.b.flow.block = 0;
     }
@@ -166,6 +166,9 @@ impl Context<'_> {
                 self.branch(target);
             }
             Op::Kill if !self.before(SpirvVersion::V1_6) => self.terminate(Op::TerminateInvocation, &[]),
+            Op::AbortKHR if operands.len() == 1 && operands[0].as_value().is_some() => {
+                self.write_abort(operands[0].value())
+            }
             op if op.is_jump() => {
                 self.write_plain(value, operands);
                 self.b.flow.block = 0;

@@ -102,6 +102,7 @@ impl Context<'_> {
                     let id = self.id(operands[0].value());
                     self.slot(value).id = id;
                 }
+                Op::ConstantDataKHR => self.write_constant_data(value, operands),
                 Op::Phi => self.write_phi(value, operands),
                 Op::ExtInst if values(1) => self.write_extended(value, operands),
                 _ if op >= Op::If || op.is_jump() => {

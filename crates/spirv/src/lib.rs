@@ -3,6 +3,7 @@
 //! Everything is written on first use, starting from the entry points and the interface, so a module holds only what
 //! is reachable, and its capabilities follow from what it holds.
 
+mod abort;
 mod annotations;
 mod composites;
 mod constants;

@@ -32,7 +32,7 @@ impl Form {
         self.0 & Form::HEAP != 0
     }
 
-    fn of(layout: Layout) -> Form {
+    pub fn of(layout: Layout) -> Form {
         Form((layout.rule as u8 + 1) | if layout.row_major { Form::ROW_MAJOR } else { 0 })
     }
 

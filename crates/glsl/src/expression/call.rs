@@ -190,6 +190,11 @@ impl Parser {
             argument.token,
             "only a variable of this type can be passed to a function",
         );
+        self.ensure(
+            argument.class != Some(halfshade_ir::spv::StorageClass::TileAttachmentQCOM),
+            argument.token,
+            "a tile attachment cannot be passed to a function: use it there by its name",
+        );
         if matches!(self.ir.types.kind(self.ir.types.without_arrays(ty)), TypeKind::Image(image) if image.storage) {
             let dropped = (argument.marks - marks) & (Marks::MEMORY - Marks::RESTRICT);
             self.ensure(

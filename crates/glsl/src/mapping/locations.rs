@@ -47,7 +47,9 @@ pub fn assign(parser: &mut Parser, options: &Options, stated: &[Stated]) {
 
 fn assign_stage_io<'a>(parser: &mut Parser, options: &Options, stated: impl Iterator<Item = &'a Stated>) {
     let (mut taken, mut unplaced) = (Ranges::default(), Vec::new());
-    for one in stated.filter(|one| !one.builtin && !one.variable.marks.contains(Marks::PER_TASK)) {
+    for one in stated
+        .filter(|one| !one.builtin && (options.auto_map_locations || !one.variable.marks.contains(Marks::PER_TASK)))
+    {
         let Variable { value, storage, marks, .. } = one.variable;
         let module = &parser.ir.module;
         let whole = module[value].ty;

@@ -309,6 +309,8 @@ impl Parser {
             } else {
                 info.marks
             };
+            // This one decorates the block's variable.
+            let marks = marks - (qualifiers.marks & Marks::PER_VERTEX);
             self.each_annotation(&Qualifiers { marks, ..own }, |parser, annotation| {
                 parser.ir.types.annotate_member(id, index, annotation)
             });

@@ -246,6 +246,10 @@ impl Parser {
             self.ensure(!is_output, at, "a parameter of an opaque type cannot be `out`");
             by_reference =
                 Some(if let Storage::Other(class) = qualifiers.storage { class } else { self.uniform_class(ty) });
+            // A call cannot take a pointer into an array of tile images, so one of them goes by value.
+            if crate::language::graphics::is_tile_image(&self.ir, self.ir.types.without_arrays(ty)) {
+                by_reference = self.ir.types.as_array(ty).map(|_| StorageClass::TileImageEXT);
+            }
         }
         Ok(Parameter { name, ty, qualifiers, by_reference })
     }

@@ -149,6 +149,7 @@ pub fn image_gates(image: Image, combined: bool) -> [&'static Gate; 3] {
                     EXT_texture_cube_map_array,
                     OES_texture_cube_map_array,
                     ARB_texture_cube_map_array,
+                    ARB_gpu_shader5,
                 ])
             }
         }
