@@ -90,6 +90,7 @@ impl Context<'_> {
                 Op::Variable | Op::Undef => {}
                 Op::Locate | Op::Declare => {}
                 Op::Dereference => self.dereference(value, operands[0].value()),
+                Op::ImageTexelPointer if values(3) => self.write_texel_pointer(value, operands),
                 Op::CompositeConstruct if values(operands.len()) => {
                     let id = self.construct(Time::Run, module[value].ty, operands);
                     self.finish_result(value, id, false);

@@ -33,7 +33,7 @@ fn base_version(extension: &str) -> SpirvVersion {
         "SPV_KHR_workgroup_memory_explicit_layout"
         | "SPV_EXT_mesh_shader"
         | "SPV_NV_shader_invocation_reorder"
-        | "SPV_EXT_shader_invocation_reorder" => SpirvVersion::V1_4,
+        | "SPV_KHR_opacity_micromap" | "SPV_NV_cluster_acceleration_structure" | "SPV_NV_linear_swept_spheres" | "SPV_EXT_shader_invocation_reorder" => SpirvVersion::V1_4,
         "SPV_KHR_vulkan_memory_model" => SpirvVersion::V1_3,
         _ => SpirvVersion::V1_0,
     }
@@ -114,8 +114,7 @@ impl Needs {
 
     pub fn op(&mut self, op: Op) {
         let Some(row) = grammar::find(&grammar::OPCODES, op.0.into()) else { return };
-        // The grammar lists the two capabilities of a hit object's motion operations as if either would do.
-        if row.capabilities().len() == 1 || row.capabilities().any(|one| one == Capability::RayTracingMotionBlurNV) {
+        if row.capabilities().len() == 1 {
             row.capabilities().for_each(|capability| self.require(capability));
         }
         self.row(row, &format_args!("Op{op:?}"));

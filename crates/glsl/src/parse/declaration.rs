@@ -75,7 +75,10 @@ impl Parser {
             return self.precision_statement();
         }
         let qualifiers = self.qualifiers()?;
-        if self.position > start && self.qualifier_declaration(&qualifiers, start)? {
+        if self.position > start
+            && ((self.names.is_global() && crate::language::ray::declaration(self, &qualifiers)?)
+                || self.qualifier_declaration(&qualifiers, start)?)
+        {
             return Ok(());
         }
         let base = self.type_specifier()?;

@@ -29,6 +29,8 @@ impl Parser {
         self.size_arrays();
         self.finish_transform_feedback();
         crate::language::graphics::finish(self);
+        crate::language::ray::finish(self);
+        crate::language::heap::finish(self);
         // These checks would only echo a fault that is already reported.
         if self.errors > 0 {
             return;

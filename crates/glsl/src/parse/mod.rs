@@ -202,6 +202,10 @@ impl Parser {
             Pragma::UseVariablePointers => self.ir.require(halfshade_ir::spv::Capability::VariablePointers),
             Pragma::UseReplicatedComposites => self.ir.replicated_composites = true,
             Pragma::PromoteUint32Indices => self.promotes_indices = true,
+            Pragma::Shader64BitIndexing => {
+                let mode = halfshade_ir::spv::ExecutionMode::Shader64BitIndexingEXT;
+                self.modes.set_default(mode, crate::table::layout::ModeGroup::Alone, None);
+            }
             Pragma::InvariantAll => self.interface.all_invariant = true,
         }
     }

@@ -238,8 +238,8 @@ impl Parser {
     fn members(&mut self) -> Parse<()> {
         loop {
             self.apply_directives();
-            let qualifiers = self.qualifiers()?;
-            let base = self.type_specifier()?;
+            let mut qualifiers = self.qualifiers()?;
+            let base = self.member_type(&mut qualifiers)?;
             loop {
                 let token = self.identifier()?;
                 let ty = self.array_dimensions(base)?;

@@ -270,6 +270,12 @@ impl Parser {
         initializer: Option<NodeId>,
     ) -> VariableId {
         let ty = self.with_format(ty, qualifiers);
+        if qualifiers.storage == Storage::Uniform
+            && let Some(view) = crate::language::heap::array(self, qualifiers, ty, precision, name)
+        {
+            self.ensure(initializer.is_none(), name, "a descriptor in a heap cannot have an initializer");
+            return view;
+        }
         let class =
             if qualifiers.storage == Storage::Uniform { self.uniform_class(ty) } else { qualifiers.storage.class() };
         let constant = initializer.and_then(|node| self.static_value(node));

@@ -63,6 +63,7 @@ pub enum Pragma {
     UseReplicatedComposites,
     /// Unsigned 32-bit indices are widened to 64 bits, so that they are not taken as negative.
     PromoteUint32Indices,
+    Shader64BitIndexing,
     /// `#pragma STDGL invariant(all)`.
     InvariantAll,
 }
@@ -75,6 +76,7 @@ impl Pragma {
             "use_variable_pointers" => Pragma::UseVariablePointers,
             "use_replicated_composites" => Pragma::UseReplicatedComposites,
             "promote_uint32_indices" => Pragma::PromoteUint32Indices,
+            "shader_64bit_indexing" => Pragma::Shader64BitIndexing,
             _ => return None,
         })
     }

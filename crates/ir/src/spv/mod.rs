@@ -92,6 +92,9 @@ own_operations! {
     Break = 10,
     Continue = 11,
     /// `[buffer reference]`: the pointer to the block that it refers to.
+    /// `[pointer into a heap, stride?]`: in class `UniformConstant`, that place as another type, whose descriptors
+    /// are `stride` apart unless that is 0; in another class, the block of the buffer whose descriptor is there.
+    /// A heap is a `UniformConstant` variable of type `void`.
     Dereference = 12,
     /// `[site]`, a literal index into the debug tables: where the instructions that follow come from.
     Locate = 13,
