@@ -129,15 +129,6 @@ pub struct Options {
     pub no_link: bool,
 }
 
-impl Options {
-    /// The first thing that is asked for and that the front end cannot do.
-    pub fn unsupported(&self) -> Option<&'static str> {
-        let requests =
-            [(self.relaxed_errors, "relaxed error checking"), (self.hlsl_offsets, "packing blocks by HLSL's rules")];
-        requests.iter().find(|request| request.0).map(|request| request.1)
-    }
-}
-
 /// An `#include` line.
 #[derive(Clone, Copy, Debug)]
 pub struct IncludeRequest<'a> {

@@ -146,9 +146,6 @@ impl Compiler {
 
     /// Runs in the stage that the input calls for, and returns it.
     fn run(&mut self, goal: Goal, mut input: Input, options: &Options) -> Result<Stage, Error> {
-        if let Some(request) = options.glsl.unsupported() {
-            return Err(Error::new(ErrorKind::Unsupported, format!("{request} is not supported")));
-        }
         let Some(&first) = input.files.as_slice().first() else {
             return Err(Error::new(ErrorKind::Source, "there is no file to compile"));
         };

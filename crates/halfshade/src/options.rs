@@ -31,8 +31,6 @@ pub enum Warnings {
 }
 
 /// The settings of a compilation. The default is Vulkan 1.0 with glslang's resource limits.
-///
-/// A setting that the compiler cannot honour fails the compilation with [`crate::ErrorKind::Unsupported`].
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub(crate) glsl: halfshade_glsl::Options,

@@ -1,7 +1,7 @@
 //! Where data lies in a buffer: std140, std430 and scalar layout (GLSL 4.60 §4.4.5, OpenGL 4.6 §7.6.2.2).
 //! WGSL's layout is std430 with the members' own sizes and alignments.
 
-use crate::{List, Map, Module, StructId, Type, TypeKind, Value};
+use crate::{List, Map, Member, Module, StructId, Type, TypeKind, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rule {
@@ -23,7 +23,7 @@ impl Layout {
     }
 
     /// The layout of a member of a struct that has this one.
-    pub fn of_member(self, member: &crate::Member) -> Layout {
+    pub fn of_member(self, member: &Member) -> Layout {
         Layout { row_major: member.row_major.unwrap_or(self.row_major), ..self }
     }
 }
@@ -96,6 +96,35 @@ impl Layouts {
         &self.offsets[list.range()]
     }
 
+    /// The bytes of a member that the next must stay out of. HLSL lets it into the padding after the last vector of an
+    /// array or a matrix.
+    pub fn occupied(&mut self, module: &Module, member: &Member, layout: Layout) -> u64 {
+        let (layout, inner) = (layout.of_member(member), module.types.without_arrays(member.ty));
+        let size = self.extent(module, member.ty, layout).size;
+        let is_padded = module.hlsl_offsets && layout.rule == Rule::Std140 && (inner != member.ty || inner.is_matrix());
+        let Some(scalar) = inner.scalar().filter(|_| is_padded) else { return size };
+        let length = if inner.is_matrix() && layout.row_major { inner.columns() } else { inner.rows() };
+        let last = vector(scalar.bits(), length.into(), layout.rule).size;
+        size.saturating_sub(round_up(last, 16) - last)
+    }
+
+    /// Moves members to where HLSL has them: a vector may lie anywhere within 16 bytes. As in glslang, the struct keeps
+    /// its size.
+    fn pack(&mut self, module: &Module, members: &[Member], layout: Layout, start: usize) {
+        let mut next = 0;
+        for (index, member) in members.iter().enumerate() {
+            if member.offset.is_none() {
+                let extent = self.extent(module, member.ty, layout.of_member(member));
+                let is_loose = member.ty.is_vector() && extent.stride <= 4;
+                let align = if is_loose { extent.stride as u32 } else { extent.align };
+                let offset = round_up(next, align.max(member.align.unwrap_or(1)));
+                let straddles = is_loose && offset % 16 + extent.size > 16;
+                self.offsets[start + index] = if straddles { round_up(offset, 16) } else { offset };
+            }
+            next = self.offsets[start + index].saturating_add(self.occupied(module, member, layout));
+        }
+    }
+
     fn lay_out(&mut self, module: &Module, id: StructId, layout: Layout) -> (Extent, List) {
         if let Some(&known) = self.structs.get(&(id, layout)) {
             return known;
@@ -116,6 +145,9 @@ impl Layouts {
             next = offset.saturating_add(member.size.map_or(extent.size, u64::from));
             size = size.max(next);
             align = align.max(extent.align).max(asked);
+        }
+        if module.hlsl_offsets && layout.rule != Rule::Scalar {
+            self.pack(module, members, layout, start);
         }
         let size = if layout.rule == Rule::Scalar { size } else { round_up(size, align) };
         let result = (Extent { size, align, stride: 0 }, list);

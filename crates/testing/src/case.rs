@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use halfshade::{Options, Severity, Target};
+use halfshade::{DebugInfo, Options, Severity, Target};
 
 use crate::Result;
 use crate::number::{Kind, Number};
@@ -175,6 +175,12 @@ impl Case {
                         .ok_or("`--override` takes NAME=VALUE")?;
                     self.options.specialize(name, value)
                 }
+                "-g" => self.options.debug_info(DebugInfo::Lines),
+                "-gV" => self.options.debug_info(DebugInfo::NonSemantic),
+                "-gVS" => self.options.debug_info(DebugInfo::NonSemanticWithSource),
+                "--relaxed-errors" => self.options.relaxed_errors(true),
+                "--hlsl-offsets" => self.options.hlsl_offsets(true),
+                "--discard-is-terminate" => self.options.discard_is_terminate(true),
                 "--aml" => self.options.auto_map_locations(true),
                 "--amb" => self.options.auto_map_bindings(true),
                 _ => self.options.define_argument(word.strip_prefix("-D").ok_or(format!("`{word}` is unknown"))?),

@@ -361,7 +361,7 @@ impl Parser {
             if member.offset.is_some_and(|offset| offset % align != 0) {
                 self.error(token, format!("this member's `offset` must be a multiple of {}", extent.align));
             }
-            spans.push((offset, extent.size, token));
+            spans.push((offset, self.layouts.occupied(&self.ir, &member, layout), token));
         }
         if self.dialect.target.is_vulkan() {
             spans.sort_unstable();

@@ -92,9 +92,10 @@ impl Parser {
         if precision == Precision::None {
             let name = self.spell(key);
             let hint = format!("write `highp` or `mediump` before it, or add `precision highp {name};`");
-            self.error_with_hint(token, format!("`{name}` has no default precision in ESSL"), hint);
+            self.relaxable_error(token, format!("`{name}` has no default precision in ESSL"), hint);
             // One report is enough for the many uses of `float`.
             self.precisions.0.extend((key == Type::F32).then_some((key, Precision::Medium)));
+            return Precision::Medium;
         }
         precision
     }

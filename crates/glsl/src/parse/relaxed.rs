@@ -19,8 +19,8 @@ pub struct Relaxed {
 impl Parser {
     /// Reports an error that is a warning under relaxed checking. The caller goes on as if all were well.
     #[cold]
-    pub fn relaxable_error(&mut self, token: TokenId, message: String, hint: Option<String>) {
-        let span = self.token(token).span();
+    pub fn relaxable_error(&mut self, token: TokenId, message: String, hint: String) {
+        let (span, hint) = (self.token(token).span(), Some(hint));
         match self.relaxed.is_on {
             true => self.diagnostics.push((token, Diagnostic { hint, ..Diagnostic::warning(span, message) })),
             false => self.report(token, Diagnostic { hint, ..Diagnostic::error(span, message) }),

@@ -130,7 +130,9 @@ impl Preprocessor {
 
     pub(super) fn require_line_end(&mut self, token: Token) {
         if !token.is_end() {
-            self.expected("the end of the directive", token);
+            let diagnostic = if self.is_relaxed { Diagnostic::warning } else { Diagnostic::error };
+            let message = format!("expected the end of the directive, found {}", self.describe(token));
+            self.report(diagnostic(token.span(), message));
         }
     }
 

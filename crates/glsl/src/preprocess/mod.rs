@@ -100,6 +100,8 @@ pub struct Preprocessor {
 
     stage: Option<Stage>,
     target: Target,
+    /// Whether text after a directive is only a warning.
+    is_relaxed: bool,
     /// The extensions that `#extension` has named, and those with what they imply.
     requested: ExtSet,
     enabled: ExtSet,
@@ -139,6 +141,7 @@ impl Preprocessor {
     /// Preprocesses one file, with fresh macros and results. `sources` accumulates, since files may be linked.
     pub fn run(&mut self, file: Source, stage: Stage, options: &Options, includer: &mut dyn Includer) {
         self.reset(stage, options.target);
+        self.is_relaxed = options.relaxed_errors;
         self.open(file, Origin::Input);
         let end = self.cursor.file_end;
         if !self.fatal {
