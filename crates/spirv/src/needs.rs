@@ -33,7 +33,10 @@ fn base_version(extension: &str) -> SpirvVersion {
         "SPV_KHR_workgroup_memory_explicit_layout"
         | "SPV_EXT_mesh_shader"
         | "SPV_NV_shader_invocation_reorder"
-        | "SPV_KHR_opacity_micromap" | "SPV_NV_cluster_acceleration_structure" | "SPV_NV_linear_swept_spheres" | "SPV_EXT_shader_invocation_reorder" => SpirvVersion::V1_4,
+        | "SPV_KHR_opacity_micromap"
+        | "SPV_NV_cluster_acceleration_structure"
+        | "SPV_NV_linear_swept_spheres"
+        | "SPV_EXT_shader_invocation_reorder" => SpirvVersion::V1_4,
         "SPV_KHR_vulkan_memory_model" => SpirvVersion::V1_3,
         _ => SpirvVersion::V1_0,
     }

@@ -169,7 +169,11 @@ impl Parser {
             self.advance();
             self.expect(Kind::RightParen)?;
             let length = self.length(base, name);
-            return Ok(if matches!(self.text(name), "length" | "length64") { length } else { self.widen_length(length, name) });
+            return Ok(if matches!(self.text(name), "length" | "length64") {
+                length
+            } else {
+                self.widen_length(length, name)
+            });
         }
         Ok(self.field(base, name))
     }
