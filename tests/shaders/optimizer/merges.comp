@@ -17,7 +17,7 @@ void main() {
         if (i == 4) { c = 100; break; }
         c += a;
     }
-    put(ivec3(a, b, c)); // = 1 10 100
+    put(a); put(b); put(c); // = 1 10 100
 
     int n = 0, last;
     do {
@@ -25,7 +25,7 @@ void main() {
         if (n == live(2)) { n += 2; continue; }
         n++;
     } while (n < 5);
-    put(ivec2(n, last)); // = 5 16
+    put(n); put(last); // = 5 16
 
     for (int i = 0; i < 5; i++) {
         int sum = 1;
