@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use halfshade::{SpirvVersion, Target};
+use halfshade::SpirvVersion;
+pub use halfshade::target_named as environment;
 
 const MAX_RESPONSE_FILES: usize = 100;
 
@@ -74,15 +75,6 @@ pub fn invalid(value: &str, option: &str) -> String {
 /// Refuses an option of the original that is for `purpose`.
 pub fn refuse<T>(option: &str, purpose: &str) -> Result<T, String> {
     Err(format!("'{option}' is not supported: halfshade does not do {purpose}"))
-}
-
-/// Reads `vulkan1.2`, `opengl` and the like.
-pub fn environment(name: &str) -> Option<Target> {
-    match name {
-        "vulkan" => Some(Target::vulkan(0)),
-        "opengl" | "opengl4.5" => Some(Target::OPENGL),
-        _ => name.strip_prefix("vulkan1.")?.parse().ok().filter(|&minor| minor <= 4).map(Target::vulkan),
-    }
 }
 
 /// Reads a SPIR-V version behind a prefix, as in `spv1.4`.

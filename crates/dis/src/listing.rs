@@ -84,11 +84,11 @@ impl Printer {
             Operand::Id(id) => write!(f, " {}", self.id(id)),
             Operand::Text(ref text) => write!(f, "  \"{text}\""),
             Operand::Extended(number, Some(item)) => write!(f, " {number}({})", self.spell("ExtInst", item.name())),
-            Operand::Enumerant(kind, item) if is_named(it.op, kind.name()) => {
+            Operand::Enumerant(kind, item) if is_named(kind.name()) => {
                 write!(f, " {}", self.spell(kind.name(), item.name()))
             }
-            Operand::Mask(kind, 0) if is_named(it.op, kind.name()) => f.write_str(" None"),
-            Operand::Mask(kind, mask) if is_named(it.op, kind.name()) => {
+            Operand::Mask(kind, 0) if is_named(kind.name()) => f.write_str(" None"),
+            Operand::Mask(kind, mask) if is_named(kind.name()) => {
                 kind.bits(mask).try_for_each(|bit| write!(f, " {}", self.spell(kind.name(), bit.name())))
             }
             _ => words.iter().try_for_each(|word| write!(f, " {word}")),
@@ -108,7 +108,8 @@ impl Printer {
                 let component = self.descriptions.get(&it.word(0)).map_or("", String::as_str);
                 let letters = if component.starts_with("bf") { 2 } else { 1 };
                 let width = ["8", "16", "64"].into_iter().find(|width| component.contains(width)).unwrap_or_default();
-                let size = if (2..=4).contains(&it.word(1)) { it.word(1).to_string() } else { String::new() };
+                let size =
+                    if matches!(it.word(1), 2..=4 | 8 | 16 | 32) { it.word(1).to_string() } else { String::new() };
                 (id, format!("{}{width}vec{size}", component.get(..letters).unwrap_or_default()))
             }
             (_, Some(id)) => (id, it.format().map(scalar).unwrap_or_default()),
@@ -121,8 +122,8 @@ impl Printer {
 }
 
 /// Whether glslang prints an operand of this kind by name, and not as a number.
-fn is_named(_op: Op, kind: &str) -> bool {
-    !matches!(kind, "FPEncoding" | "PackedVectorFormat")
+fn is_named(kind: &str) -> bool {
+    !matches!(kind, "FPEncoding" | "PackedVectorFormat" | "CooperativeMatrixReduce" | "TensorOperands")
 }
 
 fn scalar(format: Format) -> String {
@@ -134,7 +135,7 @@ fn scalar(format: Format) -> String {
         Format::Float { encoding: "BFloat16KHR", .. } => "bfloat16_t".into(),
         Format::Float { encoding, .. } => {
             let fields = encoding.trim_start_matches("Float").trim_start_matches(char::is_numeric);
-            format!("float{}_t", fields.trim_end_matches("EXT").to_lowercase())
+            format!("float{}_t", fields.trim_end_matches("EXT").replace("Unsigned", "U").to_lowercase())
         }
     }
 }

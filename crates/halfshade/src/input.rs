@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{IncludeRequest, Includer, Source, Stage};
+use crate::{IncludeRequest, Includer, Source, Stage, Target};
 
 /// The text of a file: UTF-8, or UTF-16 after a byte order mark. Bytes that are neither, as in a comment that was
 /// saved in a legacy encoding, become U+FFFD.
@@ -17,6 +17,15 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 /// The stage that a name such as `blur.comp` or `blur.comp.glsl` stands for.
 pub fn stage_of_file(name: &str) -> Option<Stage> {
     Stage::from_extension(name.strip_suffix(".glsl").unwrap_or(name).rsplit_once('.')?.1)
+}
+
+/// The target that a name such as `vulkan1.2` or `opengl` stands for.
+pub fn target_named(name: &str) -> Option<Target> {
+    match name {
+        "vulkan" => Some(Target::vulkan(0)),
+        "opengl" | "opengl4.5" => Some(Target::OPENGL),
+        _ => name.strip_prefix("vulkan1.")?.parse().ok().filter(|&minor| minor <= 4).map(Target::vulkan),
+    }
 }
 
 /// The source of one shader.

@@ -55,7 +55,7 @@ pub use halfshade_glsl::{
 };
 pub use halfshade_ir::diagnostic::Severity;
 pub use halfshade_ir::{Client, SpirvVersion, Stage, Target};
-pub use input::{Input, decode, stage_of_file};
+pub use input::{Input, decode, stage_of_file, target_named};
 pub use options::{Optimization, Options, Warnings};
 pub use pragma::stage_named;
 pub use precision::Precision;
