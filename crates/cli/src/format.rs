@@ -49,16 +49,7 @@ pub fn text(words: &[u32], style: Style) -> Result<String, String> {
 
 fn list(start: String, words: &[u32], per_line: usize, line_break: &str, end: &str) -> Vec<u8> {
     let mut text = start.into_bytes();
-    text.reserve(words.len() * 12 + end.len());
-    for line in words.chunks(per_line) {
-        for &word in line {
-            text.extend_from_slice(b"0x");
-            text.extend((0..8).rev().map(|digit| b"0123456789abcdef"[(word >> (4 * digit) & 15) as usize]));
-            text.push(b',');
-        }
-        text.extend_from_slice(line_break.as_bytes());
-    }
-    text.truncate(text.len() - line_break.len() - ",".len());
+    halfshade_build::hex_list(&mut text, words, per_line, line_break);
     text.extend_from_slice(end.as_bytes());
     text
 }

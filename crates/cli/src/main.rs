@@ -2,7 +2,6 @@
 
 mod arguments;
 mod commands;
-mod depfile;
 mod format;
 mod glslang;
 mod glslc;
@@ -16,6 +15,7 @@ use std::path::Path;
 
 use arguments::Arguments;
 use halfshade::Compiler;
+use halfshade_build::depfile;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 

@@ -1,7 +1,7 @@
 //! Writes a run's results: all of them, or none and no damage to what was there.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, IsTerminal, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 /// Where a result goes.
@@ -23,6 +23,11 @@ pub fn report(text: &str) {
     if !text.is_empty() {
         _ = io::stderr().write_all(text.as_bytes());
     }
+}
+
+/// Whether messages may have a terminal's colours.
+pub fn has_color() -> bool {
+    io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 /// Writes to standard output.

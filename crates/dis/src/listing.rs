@@ -57,7 +57,7 @@ impl Printer {
             if it.op == Op::Switch && index >= 2 && index % 2 == 0 {
                 write!(f, "\n{:1$}case {2}:", "", RESULT_WIDTH + TYPE_WIDTH + 7, words[0])?;
             } else {
-                self.operand(f, it, operand, words)?;
+                self.operand(f, operand, words)?;
             }
         }
         self.describe(it);
@@ -73,13 +73,13 @@ impl Printer {
                     f.write_str(flags.iter().find(|row| (row.0, row.1) == (index, words[0])).map_or("", |row| row.2))?
                 }
                 (6, Operand::Enumerant(_, format)) => write!(f, " format:{}", format.name())?,
-                _ => self.operand(f, it, operand, words)?,
+                _ => self.operand(f, operand, words)?,
             }
         }
         writeln!(f)
     }
 
-    fn operand(&self, f: &mut Formatter, it: &Instruction, operand: &Operand, words: &[u32]) -> fmt::Result {
+    fn operand(&self, f: &mut Formatter, operand: &Operand, words: &[u32]) -> fmt::Result {
         match *operand {
             Operand::Id(id) => write!(f, " {}", self.id(id)),
             Operand::Text(ref text) => write!(f, "  \"{text}\""),

@@ -1,0 +1,118 @@
+//! The forms of output: which files and symbols each has, and what they hold.
+
+mod c;
+mod rust;
+
+use std::collections::HashMap;
+
+use halfshade::reflect::Requirements;
+
+use crate::compile::Product;
+use crate::plan::{File, Plan, Shader};
+
+/// What a build writes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Emit {
+    /// `STEM.VARIANT.spv` for each module.
+    #[default]
+    Spirv,
+    /// `STEM.spv.h` for each shader.
+    C,
+    /// One Rust file, named after the manifest.
+    Rust,
+}
+
+/// The files of one shader.
+pub fn files(emit: Emit, shader: &Shader) -> Vec<File> {
+    let extension = match emit {
+        Emit::Spirv => "spv",
+        Emit::C => return vec![File { name: c::file_name(shader), modules: shader.modules() }],
+        Emit::Rust => return Vec::new(),
+    };
+    let file = |(variant, number): (&crate::manifest::Variant, usize)| {
+        let dot = if variant.name.is_empty() { "" } else { "." };
+        File { name: format!("{}{dot}{}.{extension}", shader.stem, variant.name), modules: number..number + 1 }
+    };
+    shader.variants.iter().zip(shader.modules()).map(file).collect()
+}
+
+/// The names of one shader's files or symbols, each with the index of its variant if it has one.
+pub fn names(emit: Emit, shader: &Shader) -> Vec<(String, Option<usize>)> {
+    let of_variants = |name: fn(&Shader, &str) -> String| {
+        let named = shader.variants.iter().zip(0..).filter(|(variant, _)| !variant.name.is_empty());
+        named.map(move |(variant, index)| (name(shader, &variant.name), Some(index)))
+    };
+    match emit {
+        Emit::C => [(c::array_name(shader, ""), None)].into_iter().chain(of_variants(c::array_name)).collect(),
+        Emit::Rust => [(rust::module_name(shader), None)].into_iter().chain(of_variants(rust::variant_path)).collect(),
+        _ => files(emit, shader).into_iter().zip(0..).map(|(file, index)| (file.name, Some(index))).collect(),
+    }
+}
+
+/// A name with `_` for whatever an identifier cannot have, and before a digit at its start.
+fn identifier(name: &str) -> String {
+    let start = if name.starts_with(|first: char| !first.is_ascii_digit()) { "" } else { "_" };
+    start.chars().chain(name.chars().map(|it| if it.is_ascii_alphanumeric() { it } else { '_' })).collect()
+}
+
+/// Appends words as hexadecimal numbers with commas between them, and `line_break` after every `per_line`.
+pub fn hex_list(text: &mut Vec<u8>, words: &[u32], per_line: usize, line_break: &str) {
+    text.reserve(words.len() * 12);
+    for line in words.chunks(per_line) {
+        for &word in line {
+            let mut number = *b"0x00000000,";
+            for (digit, byte) in number[2..10].iter_mut().rev().enumerate() {
+                *byte = b"0123456789abcdef"[(word >> (4 * digit) & 15) as usize];
+            }
+            text.extend_from_slice(&number);
+        }
+        text.extend_from_slice(line_break.as_bytes());
+    }
+    if !words.is_empty() {
+        text.truncate(text.len() - line_break.len() - ",".len());
+    }
+}
+
+/// What a device must have for a module: one name of each list.
+type Needs = Vec<Vec<&'static str>>;
+
+/// Makes the bytes of a plan's files.
+pub struct Contents<'a> {
+    plan: &'a Plan,
+    products: &'a [Product],
+    /// In embedded output: for each module, the first with the same words, which alone is stored.
+    originals: Vec<usize>,
+}
+
+impl<'a> Contents<'a> {
+    pub fn new(plan: &'a Plan, products: &'a [Product]) -> Contents<'a> {
+        let mut seen = HashMap::new();
+        let embedded = if matches!(plan.emit, Emit::C | Emit::Rust) { products } else { &[] };
+        let originals = embedded.iter().zip(0..).map(|(product, number)| *seen.entry(&product.words).or_insert(number));
+        Contents { plan, products, originals: originals.collect() }
+    }
+
+    pub fn of(&self, file: &File) -> Vec<u8> {
+        let first = file.modules.start;
+        match self.plan.emit {
+            Emit::Spirv => self.products[first].words.iter().flat_map(|word| word.to_le_bytes()).collect(),
+            Emit::C => c::header(self, self.plan.module(first).0),
+            Emit::Rust => rust::file(self),
+        }
+    }
+
+    /// The needs of each of a shader's variants. A version of Vulkan counts only if another variant takes an older one.
+    fn needs(&self, shader: &Shader) -> Vec<Needs> {
+        const VERSIONS: [&str; 4] = ["VK_VERSION_1_0", "VK_VERSION_1_1", "VK_VERSION_1_2", "VK_VERSION_1_3"];
+        let all: Vec<_> = shader.modules().map(|number| Requirements::of(&self.products[number].words)).collect();
+        let oldest = all.iter().map(|it| it.vulkan_minor_version).min();
+        let needs = |it: Requirements| {
+            let version =
+                VERSIONS.get(it.vulkan_minor_version as usize).filter(|_| Some(it.vulkan_minor_version) > oldest);
+            let singles = version.into_iter().chain(&it.features).chain(&it.properties).chain(&it.bare_extensions);
+            singles.map(|&name| vec![name]).chain(it.alternatives).collect()
+        };
+        all.into_iter().map(needs).collect()
+    }
+}

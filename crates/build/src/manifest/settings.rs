@@ -1,0 +1,114 @@
+//! The keys that set how a shader is compiled. The manifest, a group, a variant and an axis's value all take them.
+
+use halfshade::{DebugInfo, FileIncluder, Optimization, Options, Precision, Stage, Target, Warnings};
+
+use super::toml::{Entry, Table};
+use crate::Failure;
+
+/// One setting. Of a list, the later ones win.
+#[derive(Clone)]
+pub enum Setting {
+    Precision(Precision),
+    /// `None` removes the macro.
+    Define(String, Option<String>),
+    Preamble(String),
+    IncludeFolder(String),
+    Target(Target),
+    Stage(Stage),
+    Entry(String),
+    Optimize(bool),
+    Debug(bool),
+    StripNames(bool),
+    Warnings(Warnings),
+}
+
+/// All that the compiler is given besides a source.
+pub struct Recipe {
+    pub options: Options,
+    pub includer: FileIncluder,
+    pub stage: Option<Stage>,
+}
+
+pub fn take(table: &mut Table) -> Result<Vec<Setting>, Failure> {
+    let mut settings = table.take_entries("defines")?.iter().map(define).collect::<Result<Vec<_>, _>>()?;
+    for (key, make) in [("preamble", Setting::Preamble as fn(_) -> _), ("include_dirs", Setting::IncludeFolder)] {
+        for value in table.take_list(key) {
+            settings.push(make(value.text()?.into()));
+        }
+    }
+    if let Some(value) = table.take("target_env") {
+        let names = "`vulkan1.0` to `vulkan1.4`, or `opengl`";
+        settings.push(Setting::Target(value.named("a target environment", names, halfshade::target_named)?));
+    }
+    if let Some(value) = table.take("stage") {
+        settings.push(Setting::Stage(value.named(
+            "a stage",
+            "`vert`, `frag`, `comp` or the like",
+            halfshade::stage_named,
+        )?));
+    }
+    if let Some(value) = table.take("entry") {
+        settings.push(Setting::Entry(value.text()?.into()));
+    }
+    let flags = [
+        ("optimize", Setting::Optimize as fn(_) -> _),
+        ("debug", Setting::Debug),
+        ("strip_names", Setting::StripNames),
+    ];
+    for (key, make) in flags {
+        settings.extend(table.take(key).map(|value| value.flag()).transpose()?.map(make));
+    }
+    if let Some(value) = table.take("warnings") {
+        let levels = [("report", Warnings::Report), ("ignore", Warnings::Ignore), ("deny", Warnings::Deny)];
+        let level = |name: &str| levels.iter().find(|level| level.0 == name).map(|level| level.1);
+        settings.push(Setting::Warnings(value.named("a way with warnings", "`report`, `ignore` or `deny`", level)?));
+    }
+    Ok(settings)
+}
+
+pub fn is_identifier(name: &str) -> bool {
+    name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
+}
+
+fn define(entry: &Entry) -> Result<Setting, Failure> {
+    let (name, parameters) = entry.key.split_once('(').unwrap_or((entry.key, ")"));
+    if !is_identifier(name) || parameters.find(')').is_none_or(|end| end + 1 != parameters.len()) {
+        let hint = "write `NAME`, or `\"NAME(a, b)\"` for a macro with parameters";
+        return Err(entry.place.error_with_hint(format!("`{}` is not the name of a macro", entry.key), hint));
+    }
+    Ok(match entry.value.flag() {
+        Ok(false) => Setting::Define(name.into(), None),
+        Ok(true) => Setting::Define(entry.key.into(), Some("1".into())),
+        Err(_) => Setting::Define(entry.key.into(), Some(entry.value.word()?)),
+    })
+}
+
+impl Recipe {
+    pub fn new(settings: &[&Setting]) -> Recipe {
+        let mut recipe = Recipe { options: Options::new(), includer: FileIncluder::new(), stage: None };
+        let options = recipe.options.include_by_default(true);
+        // Any level may redefine a precision's macros, and a preamble sees the macros of every level.
+        let mut settings = settings.to_vec();
+        settings.sort_by_key(|it| (!matches!(it, Setting::Precision(_)), matches!(it, Setting::Preamble(_))));
+        for setting in settings {
+            match *setting {
+                Setting::Precision(precision) => _ = options.precision(precision),
+                Setting::Define(ref name, Some(ref value)) => _ = options.define(name, value),
+                Setting::Define(ref name, None) => _ = options.undefine(name),
+                Setting::Preamble(ref text) => _ = options.preamble(text),
+                Setting::IncludeFolder(ref folder) => _ = recipe.includer.folder(folder),
+                Setting::Target(target) => _ = options.target(target),
+                Setting::Stage(stage) => recipe.stage = Some(stage),
+                Setting::Entry(ref name) => _ = options.source_entry_point(name).entry_point(name),
+                Setting::Optimize(on) => {
+                    options.optimization(if on { Optimization::Performance } else { Optimization::None });
+                }
+                Setting::Debug(on) => _ = options.debug_info(if on { DebugInfo::Lines } else { DebugInfo::None }),
+                Setting::StripNames(on) => _ = options.strip_names(on),
+                Setting::Warnings(level) => _ = options.warnings(level),
+            }
+        }
+        recipe
+    }
+}
