@@ -16,5 +16,6 @@ in bool gl_FrontFacing; // error: cannot be redeclared
 void main() {
     endInvocationInterlockARB(); // error: must come after
     if (mask > 0) beginInvocationInterlockARB(); // error: outside control flow
+    mask = gl_SampleMaskIn[1]; // error: limit of 1
     gl_FragColor = vec4(1); // error: not in this version
 }

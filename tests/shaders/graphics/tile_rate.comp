@@ -1,6 +1,7 @@
 // Beside a tile shading rate, a stated workgroup size is only the constant.
 // has: ExecutionMode.TileShadingRateQCOM BuiltIn.WorkgroupSize
 // lacks: ExecutionMode.LocalSize
+// glslang: it leaves out the capability that the rate needs.
 #version 460
 #extension GL_QCOM_tile_shading : require
 

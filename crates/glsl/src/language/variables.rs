@@ -33,6 +33,7 @@ const EARLY_LAYER: &Gate = &Gate::extension(&[ARB_shader_viewport_layer_array, N
     .stages(Stages::VERTEX.union(Stages::TESSELLATION));
 const CULLING: Gate = Gate::since(450, NEVER);
 
+const MASK_WORDS: Length = Length::Implicit(Some(Limit::MaxSamples));
 pub const CLIP: Length = Length::Implicit(Some(Limit::MaxClipDistances));
 pub const CULL: Length = Length::Implicit(Some(Limit::MaxCullDistances));
 
@@ -177,8 +178,8 @@ pub const TABLE: Table = Table {
         input("gl_ViewportIndex", Type::I32, BuiltIn::ViewportIndex, &Gate::since(430, NEVER).stages(Stages::FRAGMENT)),
         input("gl_SampleID", Type::I32, BuiltIn::SampleId, SAMPLES).es_precision(Precision::Low),
         input("gl_SamplePosition", VEC2, BuiltIn::SamplePosition, SAMPLES).es_precision(Precision::Medium),
-        input("gl_SampleMaskIn", Type::I32, BuiltIn::SampleMask, SAMPLES).array(Length::Implicit(None)),
-        output("gl_SampleMask", Type::I32, BuiltIn::SampleMask, SAMPLES).array(Length::Implicit(None)),
+        input("gl_SampleMaskIn", Type::I32, BuiltIn::SampleMask, SAMPLES).array(MASK_WORDS),
+        output("gl_SampleMask", Type::I32, BuiltIn::SampleMask, SAMPLES).array(MASK_WORDS),
         output("gl_FragDepth", Type::F32, BuiltIn::FragDepth, FRAGMENT),
         // Compute
         input("gl_NumWorkGroups", UVEC3, BuiltIn::NumWorkgroups, WORKGROUP),

@@ -317,10 +317,12 @@ impl Parser {
     }
 
     pub fn check_builtin_length(&mut self, row: &VariableRow, length: u32, token: TokenId) {
-        if let Length::Implicit(Some(limit)) = row.length
-            && i64::from(length) > self.limits.get(limit).into()
-        {
-            self.error(token, format!("`{}` would be longer than the limit of {}", row.name, self.limits.get(limit)));
+        let Length::Implicit(Some(limit)) = row.length else { return };
+        let most = self.limits.get(limit).max(0) as u32;
+        // A sample mask has a bit for each sample.
+        let most = if limit == Limit::MaxSamples { most.div_ceil(32) } else { most };
+        if length > most {
+            self.error(token, format!("`{}` would be longer than the limit of {most}", row.name));
         }
     }
 

@@ -246,7 +246,11 @@ impl Parser {
         let components = first..if is_vector { first + element.rows() * width } else { 4 };
         if component.is_some() {
             self.ensure(is_vector, token, "`component` is for scalars, vectors and arrays of them");
-            self.ensure(components.end <= 4 && first % width == 0, token, "this type does not fit at this `component`");
+            self.ensure(
+                components.end <= 4 && first.is_multiple_of(width),
+                token,
+                "this type does not fit at this `component`",
+            );
         }
         let is_tile_image = qualifiers.storage.class() == StorageClass::TileImageEXT;
         let count =
@@ -401,7 +405,7 @@ impl Parser {
         self.modes.set_default(ExecutionMode::Xfb, ModeGroup::Alone, None);
         let extent = self.layouts.extent(&self.ir, ty, Layout::new(Rule::Scalar));
         self.ensure(
-            offset % extent.align == 0,
+            offset.is_multiple_of(extent.align),
             token,
             "`xfb_offset` must be a multiple of the size of the widest component",
         );
@@ -466,7 +470,7 @@ impl Parser {
         self.check_limit(binding.saturating_add(1), Limit::MaxAtomicCounterBindings, token);
         let next = self.interface.counter_offsets.get(&binding).copied().unwrap_or(0);
         let offset = self.layout_value(qualifiers, Effect::Offset).unwrap_or(next);
-        self.ensure(offset % 4 == 0, token, "an atomic counter's `offset` must be a multiple of 4");
+        self.ensure(offset.is_multiple_of(4), token, "an atomic counter's `offset` must be a multiple of 4");
         let mut size = 0;
         if let Some(counter) = counter {
             let mut ty = self.ir[counter].ty;

@@ -110,10 +110,10 @@ pub fn check_stage_io(parser: &mut Parser, qualifiers: &Qualifiers, token: Token
     for index in 0..qualifiers.layout.len as usize {
         let item = parser.layout_items(qualifiers)[index];
         match item.row.effect {
-            Effect::Rule(_) | Effect::RowMajor(_) | Effect::Offset | Effect::Align => {
-                if !marks.contains(Marks::PER_TASK) {
-                    parser.error_about(item.token, "is for blocks in memory, not for stage inputs and outputs");
-                }
+            Effect::Rule(_) | Effect::RowMajor(_) | Effect::Offset | Effect::Align
+                if !marks.contains(Marks::PER_TASK) =>
+            {
+                parser.error_about(item.token, "is for blocks in memory, not for stage inputs and outputs");
             }
             Effect::Decorate(Decoration::Location) => {
                 let faces_the_api = matches!(place, (Stage::Vertex, Storage::In) | (Stage::Fragment, Storage::Out));
