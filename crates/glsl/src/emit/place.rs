@@ -171,9 +171,8 @@ impl Parser {
         if node.marks.contains(Marks::EXPLICIT_INTERPOLATION) {
             self.error(node.token, "this input can be read only through `interpolateAtVertexAMD`");
         }
-        if self.ir.types.contents(node.ty).opaque
-            && heap::holds(self, id)
-            && (heap::heap_of(self, node.ty).is_none() || heap::buffer_of(self, node.ty).is_some())
+        let contents = self.ir.types.contents(node.ty);
+        if contents.opaque && (contents.depth > 0 || heap::buffer_of(self, node.ty).is_some()) && heap::holds(self, id)
         {
             self.error(node.token, "this holds descriptors, so it cannot be read as a whole");
         }

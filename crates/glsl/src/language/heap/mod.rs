@@ -37,7 +37,7 @@ const TABLE: Table = Table {
         keyword("samplerheap", Keyword::Storage(Storage::SamplerHeap), STRUCTURED),
     ],
     layouts: &[
-        layout("descriptor_heap", DESCRIPTOR_HEAP, DESCRIPTORS.union(Places::DEFAULT), HEAP),
+        layout("descriptor_heap", DESCRIPTOR_HEAP, DESCRIPTORS, HEAP),
         layout("descriptor_stride", DESCRIPTOR_STRIDE, DESCRIPTORS, HEAP).range(1, Operand::MAX_LITERAL),
         layout("buffer_type", BUFFER_TYPE, places!(UNIFORM | BUFFER | BLOCK), STRUCTURED),
         // Heap blocks place their own qualifiers, so these two have no place elsewhere.

@@ -1,6 +1,6 @@
 //! The memory that ray-tracing stages share: payloads, callable data, hit attributes and shader records.
 
-use halfshade_ir::spv::{Decoration, StorageClass as Class};
+use halfshade_ir::spv::{Decoration, Op, StorageClass as Class};
 use halfshade_ir::{Type, Value};
 
 use super::{CALLING, HIT, HIT_GROUP, TRACING, gate};
@@ -103,14 +103,27 @@ pub fn check_variable(parser: &mut Parser, qualifiers: &Qualifiers, ty: Type, na
     parser.require_sized(ty, name);
     parser.ensure(!parser.holds_descriptors(ty), name, "an opaque type cannot pass between ray-tracing stages");
     let Some((space, location)) = space.zip(parser.decoration_value(qualifiers, Decoration::Location)) else { return };
-    if space.find(parser, location.into()).is_some() {
+    let Some(&rival) = space.find(parser, location.into()).map(|id| parser.variable(id)) else { return };
+    // The rule for all locations covers the plain variables of one storage qualifier.
+    let is_block = |ty| {
+        let types = &parser.ir.types;
+        types.as_struct(types.without_arrays(ty)).is_some_and(|id| types.get_struct(id).block.is_some())
+    };
+    if rival.storage != qualifiers.storage || is_block(ty) || is_block(parser.ir[rival.value].ty) {
         parser.error(name, format!("location {location} overlaps that of an earlier declaration"));
     }
 }
 
+/// Whether the module keeps the locations. Only GL_NV_ray_tracing's instructions name a variable by one.
+fn has_locations(parser: &Parser) -> bool {
+    let mut code = parser.ir.functions.iter().flat_map(|function| parser.ir.body(function.value));
+    parser.dialect.has(NV_ray_tracing)
+        && (!parser.dialect.has(EXT_ray_tracing)
+            || code.any(|&value| matches!(parser.ir[value].op, Op::TraceNV | Op::ExecuteCallableNV)))
+}
+
 pub fn finish(parser: &mut Parser) {
-    // Only GL_NV_ray_tracing's instructions name a variable by its location.
-    if !parser.dialect.has(NV_ray_tracing) {
+    if !has_locations(parser) {
         let mut annotations = std::mem::take(&mut parser.ir.annotations);
         annotations.retain(|&(value, annotation)| {
             annotation.decoration != Decoration::Location || space_of_value(parser, value).is_none()
