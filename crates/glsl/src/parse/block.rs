@@ -354,7 +354,7 @@ impl Parser {
             let straddles = if extent.size <= 16 {
                 offset / 16 != (offset + extent.size.max(1) - 1) / 16
             } else {
-                offset % 16 != 0
+                !offset.is_multiple_of(16)
             };
             let is_relaxed = member.ty.is_vector() && self.dialect.target.is_vulkan() && !straddles;
             let align = if is_relaxed { extent.stride as u32 } else { extent.align };
