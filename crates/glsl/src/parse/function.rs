@@ -12,6 +12,8 @@ use crate::token::Kind;
 
 /// SPIR-V's limit on the parameters of a function.
 const MAX_PARAMETERS: usize = 255;
+/// Each call looks at every overload of its name.
+const MAX_OVERLOADS: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FunctionId(pub(super) u32);
@@ -271,6 +273,10 @@ impl Parser {
             });
         }
         if let Some(old) = earlier {
+            if function.previous.is_some_and(|latest| self.functions.overloads(latest).count() >= MAX_OVERLOADS) {
+                self.error_about(name, format!("has more than the limit of {MAX_OVERLOADS} overloads"));
+                function.previous = None;
+            }
             let parameters = &self.functions.parameters[function.parameters.range()];
             let key = |p: &Parameter| (p.qualifiers.storage, p.qualifiers.marks & Marks::CONST, p.qualifiers.precision);
             let same_qualifiers = self.functions.parameters(old).iter().map(key).eq(parameters.iter().map(key));
@@ -344,6 +350,7 @@ impl Parser {
             let (value, own) = (self.ir.code[position], Qualifiers::of(Storage::None, qualifiers.marks));
             self.name_value(value, name);
             let variable = if self.ir[value].class().is_some()
+                || crate::language::graphics::is_tile_image(&self.ir, ty)
                 || (qualifiers.marks.contains(Marks::CONST) && !self.ir.types.contents(ty).cooperative)
             {
                 self.add_variable(value, name, &own, qualifiers.precision)

@@ -79,6 +79,8 @@ impl Context<'_> {
             let may_replicate =
                 self.module.replicated_composites || self.module.types.contents(instruction.ty).cooperative;
             let is_present = match instruction.op {
+                // A descriptor heap has no type.
+                _ if instruction.ty == halfshade_ir::Type::VOID => false,
                 Op::Variable => self.slot(value).id != 0 && instruction.class() != Some(StorageClass::Function),
                 _ => (instruction.ty.is_scalar() || !may_replicate) && self.is_free(value),
             };

@@ -77,14 +77,19 @@ pub enum Shape {
     Flat,
     Array,
     Cube,
+    Line,
     Volume,
 }
 
-/// Four 32-bit floats, or one 32-bit value of another kind.
+/// Four 32-bit floats, or as the name says.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Texel {
     #[default]
     Float,
+    OneFloat,
+    /// Four 16-bit floats.
+    Half,
+    OneHalf,
     Signed,
     Unsigned,
     /// Its sampler passes a reference that is less.

@@ -123,14 +123,17 @@ impl Run<'_> {
         let colour = Usage::STORAGE | Usage::COLOR_ATTACHMENT;
         let (format, texel_size, aspect, usage) = match image.texel {
             Texel::Float => (TARGET_FORMAT, 16, Aspect::COLOR, colour),
+            Texel::OneFloat => (vk::Format::R32_SFLOAT, 4, Aspect::COLOR, colour),
+            Texel::Half => (vk::Format::R16G16B16A16_SFLOAT, 8, Aspect::COLOR, colour),
+            Texel::OneHalf => (vk::Format::R16_SFLOAT, 2, Aspect::COLOR, colour),
             Texel::Signed => (vk::Format::R32_SINT, 4, Aspect::COLOR, colour),
             Texel::Unsigned => (vk::Format::R32_UINT, 4, Aspect::COLOR, colour),
             Texel::Depth => (vk::Format::D32_SFLOAT, 4, Aspect::DEPTH, Usage::empty()),
         };
-        let (depth, layers, image_type) = if image.shape == Shape::Volume {
-            (count, 1, vk::ImageType::TYPE_3D)
-        } else {
-            (1, count, vk::ImageType::TYPE_2D)
+        let (depth, layers, image_type) = match image.shape {
+            Shape::Volume => (count, 1, vk::ImageType::TYPE_3D),
+            Shape::Line => (1, 1, vk::ImageType::TYPE_1D),
+            _ => (1, count, vk::ImageType::TYPE_2D),
         };
         let mut offset = 0;
         for level in 0..=width.max(height).max(depth).max(1).ilog2() {
@@ -147,6 +150,7 @@ impl Run<'_> {
             return Err(format!("the data of image {} does not fill whole levels", bound.binding).into());
         }
         let (view_type, flags) = match image.shape {
+            Shape::Line => (vk::ImageViewType::TYPE_1D, Default::default()),
             Shape::Flat => (vk::ImageViewType::TYPE_2D, Default::default()),
             Shape::Array => (vk::ImageViewType::TYPE_2D_ARRAY, Default::default()),
             Shape::Cube => (vk::ImageViewType::CUBE, vk::ImageCreateFlags::CUBE_COMPATIBLE),
