@@ -69,7 +69,9 @@ impl Context<'_> {
         }
         // An operand of any other type was counted where it was made.
         let mut count = |one: &Instruction| {
-            if let Some(scalar) = one.ty.scalar().filter(|&scalar| limited.has(scalar) && one.class().is_none()) {
+            if let Some(scalar) =
+                module.types.component(one.ty).filter(|&scalar| limited.has(scalar) && one.class().is_none())
+            {
                 self.b.needs.compute_with(ScalarSet::one(scalar));
             }
         };
@@ -80,7 +82,8 @@ impl Context<'_> {
     /// The storage capabilities only let scalars, vectors and matrices be loaded and stored.
     #[inline]
     pub fn demand_whole(&mut self, ty: Type) {
-        if !ty.is_numeric() {
+        let is_vector = || matches!(self.module.types.kind(ty), TypeKind::LongVector { length, cooperative: false, .. } if self.module.bits(length) > Some(1));
+        if !ty.is_numeric() && !is_vector() {
             self.b.needs.compute_with(self.module.types.contents(ty).scalars);
         }
     }

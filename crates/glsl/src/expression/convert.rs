@@ -46,7 +46,7 @@ impl Parser {
         }
         let fit = match (from, to) {
             (Scalar::Bool, _) | (_, Scalar::Bool) => return None,
-            (Scalar::UE8M0, _) => return None,
+            (Scalar::UE8M0, _) | (Scalar::E2M3, Scalar::E5M2) => return None,
             _ if ScalarSet::MICROSCALING.has(to) => return None,
             _ if ScalarSet::ENCODED.has(from) => {
                 // `float` is the best home, since every built-in function takes it.

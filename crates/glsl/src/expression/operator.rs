@@ -140,13 +140,8 @@ impl Parser {
                 .then_some((None, None, left));
         }
         let scalar = self.common_scalar(a, b).filter(|&scalar| !ScalarSet::ENCODED.has(scalar))?;
-        // Cooperative types are never converted, and neither is the scalar that multiplies a cooperative matrix.
-        let forbids_conversion = |ty: Type, own: Scalar| match self.ir.types.kind(ty) {
-            TypeKind::CooperativeMatrix(_) => true,
-            TypeKind::LongVector { cooperative, .. } => cooperative && own != scalar,
-            _ => false,
-        };
-        if a != b && (forbids_conversion(left, a) || forbids_conversion(right, b)) {
+        let is_converted = |ty: Type, own: Scalar| own != scalar && self.ir.types.contents(ty).cooperative;
+        if is_converted(left, a) || is_converted(right, b) {
             return None;
         }
         let result = match operator {
@@ -192,7 +187,9 @@ impl Parser {
             Binary::Comma if a == Type::ERROR || b == Type::ERROR => return self.poison(token),
             Binary::Comma => b,
             _ => {
-                let Some((to_left, to_right, ty)) = self.binary_typing(operator, a, b) else {
+                let Some((to_left, to_right, ty)) =
+                    self.binary_typing(operator, a, b).filter(|typing| !self.converts_factor(typing.2, a, b))
+                else {
                     return self.no_operator(token, &[a, b]);
                 };
                 (left, right) = (self.convert_to(left, to_left), self.convert_to(right, to_right));
@@ -223,6 +220,15 @@ impl Parser {
             }
         }
         self.add_node(node)
+    }
+
+    /// The scalar that multiplies a cooperative matrix is converted only by `*=`.
+    #[inline]
+    fn converts_factor(&self, result: Type, a: Type, b: Type) -> bool {
+        let types = &self.ir.types;
+        !result.is_numeric()
+            && matches!(types.kind(result), TypeKind::CooperativeMatrix(_))
+            && types.component(a) != types.component(b)
     }
 
     /// Comparing arrays and structs takes code for each part.

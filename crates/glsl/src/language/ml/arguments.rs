@@ -13,6 +13,9 @@ use crate::token::Kind;
 /// The most values that any type takes: those of a view of five dimensions.
 const MAX_VALUES: usize = 7;
 
+/// The component types that no cooperative type has.
+pub const NOT_COOPERATIVE: ScalarSet = ScalarSet::MICROSCALING.or(ScalarSet::one(Scalar::Bool));
+
 /// What stands between a type's angle brackets.
 pub struct Form {
     /// Whether a component type comes first.
@@ -33,6 +36,15 @@ pub struct TypeArguments {
 impl TypeArguments {
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> + use<> {
         self.nodes.into_iter().flatten()
+    }
+
+    /// Reports a component type that is one of `scalars`.
+    pub fn refuse(&self, parser: &mut Parser, scalars: ScalarSet) -> Option<()> {
+        if scalars.has(self.component) {
+            parser.error_about(self.token, format!("cannot hold a `{}`", parser.spell(Type::of(self.component))));
+            return None;
+        }
+        Some(())
     }
 }
 

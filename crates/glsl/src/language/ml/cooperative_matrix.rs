@@ -4,9 +4,9 @@
 use halfshade_ir::spv::Op;
 use halfshade_ir::{CooperativeMatrix, Module, Operand, Scalar, Type, TypeKind, Value};
 
-use super::arguments::{Form, POSITIVE, TypeArguments, may_be, may_equal, parameter, parameterized};
+use super::arguments::{Form, NOT_COOPERATIVE, POSITIVE, TypeArguments, may_be, may_equal, parameter, parameterized};
 use super::matrix_operations::{change_use, may_change_use};
-use super::memory::{self, ARRAY, ELEMENT, OFFSET, READING, WRITING};
+use super::memory::{self, ARRAY, Access, ELEMENT, OFFSET, READING, WRITING};
 use crate::extension::Ext::*;
 use crate::parse::{Parse, Parser};
 use crate::table::Table;
@@ -25,6 +25,8 @@ pub const USE_A: u32 = 0;
 pub const USE_B: u32 = 1;
 pub const ACCUMULATOR: u32 = 2;
 const SATURATING: u32 = 0x10;
+const ROW_BLOCKED: u64 = 4202;
+const COLUMN_BLOCKED: u64 = 4203;
 
 pub const MATRIX: Parameter = such_that(|module, ty| matrix(module, ty).is_some_and(|m| m.usage.is_some()), "coopmat");
 pub const RESULT: Parameter = MATRIX.mode(Mode::Result);
@@ -55,15 +57,17 @@ pub const TABLE: Table = Table {
         constant("gl_MatrixOperandsSaturatingAccumulation", Type::I32, SATURATING as i64, CONSTANTS),
         constant("gl_CooperativeMatrixLayoutRowMajor", Type::I32, 0, CONSTANTS),
         constant("gl_CooperativeMatrixLayoutColumnMajor", Type::I32, 1, CONSTANTS),
-        constant("gl_CooperativeMatrixLayoutRowBlockedInterleavedARM", Type::I32, 4202, CONSTANTS),
-        constant("gl_CooperativeMatrixLayoutColumnBlockedInterleavedARM", Type::I32, 4203, CONSTANTS),
+        constant("gl_CooperativeMatrixLayoutRowBlockedInterleavedARM", Type::I32, ROW_BLOCKED as i64, CONSTANTS),
+        constant("gl_CooperativeMatrixLayoutColumnBlockedInterleavedARM", Type::I32, COLUMN_BLOCKED as i64, CONSTANTS),
     ],
     functions: &[
         LOAD.row("coopMatLoad", VOID, &[RESULT, ARRAY, OFFSET, UINT, LAYOUT], op(Op::CooperativeMatrixLoadKHR))
-            .operands(&[ELEMENT, Argument(4), Argument(3), READING]),
+            .operands(&[ELEMENT, Argument(4), Argument(3), READING])
+            .check(|parser, call| check_transfer(parser, call, Access::Read)),
         STORE
             .row("coopMatStore", VOID, &[MATRIX, ARRAY, OFFSET, UINT, LAYOUT], op(Op::CooperativeMatrixStoreKHR))
-            .operands(&[ELEMENT, Argument(0), Argument(4), Argument(3), WRITING]),
+            .operands(&[ELEMENT, Argument(0), Argument(4), Argument(3), WRITING])
+            .check(|parser, call| check_transfer(parser, call, Access::Write)),
         MULTIPLY.row("coopMatMulAdd", THIRD, &[MATRIX; 3], op(Op::CooperativeMatrixMulAddKHR)),
         MULTIPLY.row(
             "coopMatMulAdd",
@@ -112,9 +116,7 @@ pub fn may_have_use(module: &Module, matrix: CooperativeMatrix, usage: u32) -> b
 fn khr_type(parser: &mut Parser) -> Parse<Type> {
     const FORM: Form = Form { has_component: true, values: 4..=4, usage: "<type, scope, rows, columns, use>" };
     parameterized(parser, &FORM, |parser, arguments| {
-        parser
-            .ensure(arguments.component != Scalar::Bool, arguments.token, "a `coopmat` holds numbers")
-            .then_some(())?;
+        arguments.refuse(parser, NOT_COOPERATIVE)?;
         matrix_type(parser, arguments, arguments.component, 0)
     })
 }
@@ -170,6 +172,12 @@ pub fn construct(parser: &mut Parser, ty: Type, source: Value) -> Value {
         own if own.is_scalar() => parser.ir.splat(ty, converted),
         _ => change_use(parser, ty, source, converted),
     }
+}
+
+fn check_transfer(parser: &mut Parser, call: &Call, access: Access) {
+    memory::check_array(parser, call, 1, access);
+    let is_known = matches!(call.bits_of(parser, 4), None | Some(0 | 1 | ROW_BLOCKED | COLUMN_BLOCKED));
+    call.ensure(parser, is_known, "takes one of the `gl_CooperativeMatrixLayout` constants as its layout");
 }
 
 fn check_product(parser: &mut Parser, call: &mut Call) {

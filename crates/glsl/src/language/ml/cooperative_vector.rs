@@ -3,7 +3,7 @@
 use halfshade_ir::spv::{Op, Std450};
 use halfshade_ir::{Module, Operand, Scalar, ScalarSet, Type, TypeKind, Value};
 
-use super::arguments::{may_equal, parameterized};
+use super::arguments::{NOT_COOPERATIVE, may_equal, parameterized};
 use super::cooperative_matrix::signedness;
 use super::long_vector::{FORM, length};
 use super::memory::{self, ARRAY, Access, OFFSET, READING, WRITING};
@@ -80,11 +80,11 @@ pub const TABLE: Table = Table {
         MEMORY
             .row("coopVecLoadNV", VOID, &[RESULT, ARRAY, OFFSET], op(Op::CooperativeVectorLoadNV))
             .operands(&[Slot::From(1), READING])
-            .check(memory::check_load),
+            .check(|parser, call| memory::check_whole_array(parser, call, 1, Access::Read)),
         MEMORY
             .row("coopVecStoreNV", VOID, &[VECTOR, ARRAY, OFFSET], op(Op::CooperativeVectorStoreNV))
             .operands(&[Slot::From(1), Argument(0), WRITING])
-            .check(memory::check_store),
+            .check(check_store),
         MEMORY
             .row(
                 "coopVecOuterProductAccumulateNV",
@@ -102,7 +102,7 @@ pub const TABLE: Table = Table {
                 op(Op::CooperativeVectorReduceSumAccumulateNV),
             )
             .operands(&[Slot::From(1), Argument(0)])
-            .check(memory::check_store),
+            .check(check_store),
         NARROW.row("exp", T, &[T], std450(Std450::Exp)),
         NARROW.row("log", T, &[T], std450(Std450::Log)),
         NARROW.row("tanh", T, &[T], std450(Std450::Tanh)),
@@ -124,16 +124,19 @@ fn vector_type(parser: &mut Parser) -> Parse<Type> {
     parameterized(parser, &FORM, |parser, arguments| {
         let (component, length) = (arguments.component, length(parser, arguments)?);
         memory::use_memory_model(parser);
-        parser
-            .ensure(component != Scalar::Bool, arguments.token, "a `coopvecNV` holds numbers")
-            .then(|| parser.ir.types.intern(TypeKind::LongVector { component, length, cooperative: true }))
+        arguments.refuse(parser, NOT_COOPERATIVE)?;
+        Some(parser.ir.types.intern(TypeKind::LongVector { component, length, cooperative: true }))
     })
+}
+
+fn check_store(parser: &mut Parser, call: &mut Call) {
+    memory::check_whole_array(parser, call, 1, Access::Write);
 }
 
 fn check_product(parser: &mut Parser, call: &mut Call) {
     let count = call.arguments.len as usize;
     for index in (0..count).filter(|&index| call.row.parameter(index).mode == Mode::Pointer) {
-        memory::check_array(parser, call, index, Access::Read);
+        memory::check_whole_array(parser, call, index, Access::Read);
     }
     let module = &parser.ir.module;
     let [Some(outputs), Some(inputs)] = [0, 1].map(|index| vector_length(module, call.type_of(parser, index))) else {
@@ -164,7 +167,7 @@ fn push_signedness(parser: &mut Parser, call: &Call, values: &[Value]) {
 }
 
 fn check_outer_product(parser: &mut Parser, call: &mut Call) {
-    memory::check_array(parser, call, 2, Access::Write);
+    memory::check_whole_array(parser, call, 2, Access::Write);
     let [a, b] = [0, 1].map(|index| parser.ir.types.component(call.type_of(parser, index)));
     call.ensure(parser, a == b, "takes two vectors of one component type");
 }

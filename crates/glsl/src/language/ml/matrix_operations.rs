@@ -158,7 +158,7 @@ fn check_per_element(parser: &mut Parser, call: &mut Call) {
         call,
         2,
         |_, result, parameters| {
-            let is_coordinate = |one: &crate::parse::Parameter| matches!(one.ty, Type::U32 | Type::I32);
+            let is_coordinate = |one: &crate::parse::Parameter| one.ty == Type::U32;
             result == scalar
                 && parameters.len() == count
                 && parameters[..2].iter().all(is_coordinate)

@@ -50,6 +50,15 @@ pub fn check_buffer(parser: &mut Parser, call: &Call, index: usize, access: Acce
     }
 }
 
+/// [`check_array`] for an instruction that takes a pointer to the whole array, whose type must be final by now.
+pub fn check_whole_array(parser: &mut Parser, call: &Call, index: usize, access: Access) {
+    let array = parser.argument(call.arguments, index);
+    if !parser.is_run_time_sized(array) {
+        parser.require_sized(parser.node(array).ty, parser.node(array).token);
+    }
+    check_array(parser, call, index, access);
+}
+
 /// The pointer to the element of the second argument that the third selects.
 pub const ELEMENT: Slot = Slot::With(|parser, _, values| {
     let array = parser.ir[values[1]];

@@ -11,9 +11,11 @@ mod long_vector;
 mod matrix_operations;
 mod memory;
 mod small_floats;
+mod storage;
 mod tensor;
 mod tensor_addressing;
 
+pub use self::storage::check_storage;
 use crate::table::Table;
 
 pub const TABLES: &[&Table] = &[

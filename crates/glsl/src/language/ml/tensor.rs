@@ -60,14 +60,12 @@ fn tensor(module: &Module, ty: Type) -> Option<(Type, usize)> {
 fn tensor_type(parser: &mut Parser) -> Parse<Type> {
     const FORM: Form = Form { has_component: true, values: 1..=1, usage: "<type, rank>" };
     parameterized(parser, &FORM, |parser, arguments| {
+        arguments.refuse(parser, ScalarSet::MICROSCALING)?;
         let gate = match arguments.component {
             Scalar::BF16 => &const { Gate::extension(&[ARM_tensors_bfloat16]) },
             Scalar::E4M3 => &const { Gate::extension(&[ARM_tensors_float_e4m3]) },
             Scalar::E5M2 => &const { Gate::extension(&[ARM_tensors_float_e5m2]) },
-            scalar if ScalarSet::MICROSCALING.has(scalar) => {
-                parser.error_about(arguments.token, format!("cannot hold a `{}`", parser.spell(Type::of(scalar))));
-                return None;
-            }
+
             _ => GATE,
         };
         parser.require(gate, arguments.token, "a tensor of this element type");

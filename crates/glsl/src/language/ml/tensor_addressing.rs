@@ -212,7 +212,7 @@ fn check_decoder(
     let rank = dimensions(&parser.ir, call.type_of(parser, 3)).unwrap_or(1);
     let suits = |parser: &Parser, result, parameters: &[crate::parse::Parameter]| {
         let is_coordinates = |ty| match parser.ir.types.as_array(ty) {
-            Some((Type::U32 | Type::I32, Some(length))) => default_count(&parser.ir, length.into()) == Some(rank),
+            Some((Type::U32, Some(length))) => default_count(&parser.ir, length.into()) == Some(rank),
             _ => false,
         };
         matches!(parameters, [block, outer, inner] if is_result(parser, result)
