@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, ValueEnum};
 use halfshade::{
-    Compiler, DebugInfo, Diagnostic, FileIncluder, Location, Optimization, Options, Precision, Stage, Target,
+    Compiler, DebugInfo, Diagnostic, FileIncluder, Input, Language, Location, Optimization, Options, Precision, Stage,
+    Target,
 };
 use serde_json::{Value, json};
 
@@ -15,7 +16,7 @@ use crate::input::{self, File};
 use crate::output::{self, Destination};
 use crate::{Outcome, arguments, commands};
 
-/// A fast shader compiler: GLSL in, SPIR-V out
+/// A fast shader compiler: GLSL and WGSL in, SPIR-V out
 #[derive(Parser)]
 #[command(name = "halfshade", version, after_help = COMPATIBLE_COMMANDS)]
 enum Command {
@@ -82,16 +83,22 @@ enum MessageFormat {
 
 #[derive(Args)]
 pub struct Shader {
-    /// The function that is the entry point [default: main]
+    /// The function that is the entry point [default: main in GLSL, all of them in WGSL]
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
     /// vert, frag, comp and so on [default: from #pragma shader_stage or the file's extension]
     #[arg(long, value_parser = |name: &str| halfshade::stage_named(name).ok_or("it is not a stage"))]
-    pub stage: Option<Stage>,
-    /// vulkan1.0 to vulkan1.4, or opengl
-    #[arg(long, value_name = "ENV", default_value = "vulkan1.0")]
+    stage: Option<Stage>,
+    /// glsl or wgsl [default: wgsl for a .wgsl file, else glsl]
+    #[arg(long, value_parser = language)]
+    language: Option<Language>,
+    /// vulkan1.0 to vulkan1.4, or opengl [default: vulkan1.0 for GLSL, vulkan1.1 for WGSL]
+    #[arg(long, value_name = "ENV")]
     #[arg(value_parser = |name: &str| arguments::environment(name).ok_or("it is not a target environment"))]
-    target_env: Target,
+    target_env: Option<Target>,
+    /// Give a WGSL override a number, true or false; NAME may be its @id
+    #[arg(long = "override", value_name = "NAME=VALUE", value_parser = override_value)]
+    overrides: Vec<(String, f64)>,
     /// Define the macros of a precision variant: fp32, fp16p, fp16pa, fp16s, fp16sa, image, image_fp16p and so on
     #[arg(long, value_name = "VARIANT")]
     precision: Option<Precision>,
@@ -103,10 +110,30 @@ pub struct Shader {
     folders: Vec<PathBuf>,
 }
 
+fn language(name: &str) -> Result<Language, &'static str> {
+    match name {
+        "glsl" => Ok(Language::Glsl),
+        "wgsl" => Ok(Language::Wgsl),
+        _ => Err("it is not glsl or wgsl"),
+    }
+}
+
+fn override_value(argument: &str) -> Result<(String, f64), &'static str> {
+    let (name, value) = argument.split_once('=').ok_or("it is not NAME=VALUE")?;
+    let truth = value.parse::<bool>().map(|truth| u8::from(truth).into());
+    Ok((name.into(), truth.or_else(|_| value.parse()).map_err(|_| "the value is not a decimal number, true or false")?))
+}
+
 impl Shader {
+    pub fn input<'a>(&self, file: &'a File, includer: &'a mut FileIncluder) -> Input<'a> {
+        file.input().language(self.language).stage(self.stage).includer(includer)
+    }
+
     pub fn settings(&self) -> (Options, FileIncluder) {
         let (mut options, mut includer) = (Options::new(), FileIncluder::new());
-        options.target(self.target_env).include_by_default(true);
+        options.include_by_default(true);
+        self.target_env.iter().for_each(|&target| _ = options.target(target));
+        self.overrides.iter().for_each(|(name, value)| _ = options.override_value(name, *value));
         if let Some(entry) = &self.entry {
             options.source_entry_point(entry).entry_point(entry);
         }
@@ -126,7 +153,9 @@ pub fn run(compiler: &mut Compiler, words: Vec<OsString>) -> Outcome {
 }
 
 pub fn read(path: &Path) -> Result<File, String> {
-    input::require_glsl(path)?;
+    if path.extension().is_none_or(|extension| extension != "wgsl") {
+        input::require_glsl(path)?;
+    }
     File::read_or_standard_input(path)
 }
 
@@ -135,7 +164,7 @@ fn compile(compiler: &mut Compiler, command: Compile) -> Outcome {
     options.optimization(if command.optimize { Optimization::Performance } else { Optimization::None });
     options.debug_info(if command.debug { DebugInfo::Lines } else { DebugInfo::None });
     let file = read(&command.file)?;
-    let input = file.input().stage(command.shader.stage).includer(&mut includer);
+    let input = command.shader.input(&file, &mut includer);
     let result = match command.to {
         Product::Spirv => {
             compiler.compile(input, &options).map(|made| (Format::Binary.encode(made.words()), made.warnings()))
@@ -158,9 +187,7 @@ fn check(compiler: &mut Compiler, command: Check) -> Outcome {
     for path in &command.files {
         let file = read(path).map_err(|message| halfshade::Error::new(halfshade::ErrorKind::Source, message));
         let name = file.as_ref().map_or_else(|_| path.to_string_lossy().into_owned(), |file| file.name.clone());
-        let result = file.and_then(|file| {
-            compiler.compile(file.input().stage(command.shader.stage).includer(&mut includer), &options)
-        });
+        let result = file.and_then(|file| compiler.check(command.shader.input(&file, &mut includer), &options));
         status |= i32::from(result.is_err());
         let diagnostics = result.as_ref().map_or_else(|error| error.diagnostics(), |made| made.warnings());
         match command.message_format {

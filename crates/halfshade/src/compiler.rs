@@ -8,8 +8,8 @@ use halfshade_spirv::Writer;
 
 use crate::reflect::{self, Reflection};
 use crate::{
-    DebugInfo, Diagnostic, Error, ErrorKind, Input, Optimization, Options, Severity, Source, Stage, Warnings, passes,
-    pragma,
+    DebugInfo, Diagnostic, Error, ErrorKind, Input, Language, Optimization, Options, Severity, Source, Stage, Warnings,
+    passes, pragma, wgsl,
 };
 
 type RawDiagnostic = halfshade_ir::diagnostic::Diagnostic;
@@ -18,6 +18,10 @@ type RawDiagnostic = halfshade_ir::diagnostic::Diagnostic;
 #[derive(Default)]
 pub struct Compiler {
     frontend: Frontend,
+    wgsl: halfshade_wgsl::Frontend,
+    /// The language of the latest run, and the warnings of its steps after the front end.
+    language: Language,
+    late_warnings: Vec<RawDiagnostic>,
     optimizer: Optimizer,
     writer: Writer,
     words: Vec<u32>,
@@ -56,7 +60,7 @@ impl<'a> Output<'a, Reflection> {
 }
 
 impl<'a, T: ?Sized> Output<'a, T> {
-    /// The stage that the shader was taken for.
+    /// The stage that the shader was taken for. In WGSL it is that of the first entry point, or else compute.
     pub fn stage(&self) -> Stage {
         self.stage
     }
@@ -79,6 +83,8 @@ impl<'a, T: ?Sized> Output<'a, T> {
 enum Goal {
     Preprocessed,
     Dump,
+    /// As `Spirv`, but WGSL needs no entry point.
+    Check,
     Spirv,
     Reflection,
 }
@@ -100,6 +106,12 @@ impl Compiler {
             return Err(Error::new(ErrorKind::Source, message));
         }
         Ok(self.output(&self.words, stage))
+    }
+
+    /// Finds a shader's errors and warnings. Unlike [`Compiler::compile`], it takes WGSL that has no entry point.
+    pub fn check(&mut self, input: Input, options: &Options) -> Result<Output<'_, ()>, Error> {
+        let stage = self.run(Goal::Check, input, options)?;
+        Ok(self.output(&(), stage))
     }
 
     /// Tells a shader's entry points, bindings and constants, and what its SPIR-V needs of a device.
@@ -141,7 +153,15 @@ impl Compiler {
     }
 
     fn output<'a, T: ?Sized>(&'a self, product: &'a T, stage: Stage) -> Output<'a, T> {
-        Output { product, stage, warnings: &self.warnings, sources: self.frontend.sources() }
+        Output { product, stage, warnings: &self.warnings, sources: self.report().1 }
+    }
+
+    /// What the latest front end has reported, and on which text.
+    fn report(&self) -> (&[RawDiagnostic], &Sources) {
+        match self.language {
+            Language::Glsl => (self.frontend.diagnostics(), self.frontend.sources()),
+            Language::Wgsl => (self.wgsl.diagnostics(), self.wgsl.sources()),
+        }
     }
 
     /// Runs in the stage that the input calls for, and returns it.
@@ -149,15 +169,23 @@ impl Compiler {
         let Some(&first) = input.files.as_slice().first() else {
             return Err(Error::new(ErrorKind::Source, "there is no file to compile"));
         };
+        self.language = input.language;
+        self.late_warnings.clear();
+        if input.language == Language::Wgsl {
+            wgsl::check_settings(&input, options)?;
+            return self.run_in(Stage::Compute, goal, &mut input, options);
+        } else if !options.wgsl.overrides.is_empty() {
+            return Err(Error::new(ErrorKind::Unsupported, "overrides are for WGSL, and this is GLSL"));
+        }
         // Finding the pragma takes a run of the preprocessor, which most shaders can be spared.
         if let Some(stage) = input.stage.or_else(|| input.default_stage.filter(|_| !pragma::may_be_in(first.text))) {
             let result = self.run_in(stage, goal, &mut input, options);
             if input.stage.is_some() || !pragma::may_be_in(self.frontend.sources().text()) {
-                return result.map(|()| stage);
+                return result;
             }
         }
         let stage = self.find_stage(first, &mut input, options)?;
-        self.run_in(stage, goal, &mut input, options).map(|()| stage)
+        self.run_in(stage, goal, &mut input, options)
     }
 
     fn find_stage(&mut self, file: Source, input: &mut Input, options: &Options) -> Result<Stage, Error> {
@@ -175,19 +203,36 @@ impl Compiler {
         })
     }
 
-    fn run_in(&mut self, stage: Stage, goal: Goal, input: &mut Input, options: &Options) -> Result<(), Error> {
-        let files = input.files.as_slice();
+    /// Returns the stage, which WGSL tells by itself.
+    fn run_in(&mut self, mut stage: Stage, goal: Goal, input: &mut Input, options: &Options) -> Result<Stage, Error> {
+        let (files, is_wgsl) = (input.files.as_slice(), self.language == Language::Wgsl);
         if goal == Goal::Preprocessed {
+            if is_wgsl {
+                return Err(Error::new(ErrorKind::Unsupported, "WGSL has no preprocessor"));
+            }
             let [file] = *files else {
                 return Err(Error::new(ErrorKind::Unsupported, "files are preprocessed one at a time"));
             };
             let text = self.frontend.preprocess(file, stage, &options.glsl, &mut input.includer);
             self.text = text.ok_or_else(|| self.failure(None, options))?;
         } else {
-            let Some(module) = self.frontend.compile(files, stage, &options.glsl, &mut input.includer) else {
-                return Err(self.failure(None, options));
+            let module = match self.language {
+                Language::Glsl => self.frontend.compile(files, stage, &options.glsl, &mut input.includer),
+                Language::Wgsl => self.wgsl.compile(files[0].name, files[0].text, &options.wgsl),
             };
-            let mut outcome = passes::run(module, stage, options);
+            let Some(module) = module else { return Err(self.failure(None, options)) };
+            let (mut outcome, target) = (Ok(()), options.target_for(self.language));
+            if is_wgsl {
+                outcome = wgsl::settle_entry_points(module, input.stage, options).map(|first| stage = first);
+                if goal != Goal::Check {
+                    outcome = outcome.and_then(|()| wgsl::require_entry_point(module));
+                }
+            }
+            outcome = outcome.and_then(|()| passes::run(module, options));
+            // Reflection tells the layouts of the source, so it looks at the module before SPIR-V's changes to them.
+            if is_wgsl && matches!(goal, Goal::Spirv | Goal::Check) {
+                outcome = outcome.and_then(|()| wgsl::prepare_for_spirv(module, target, &mut self.late_warnings));
+            }
             if outcome.is_ok() {
                 outcome = passes::optimize(&mut self.optimizer, module, options, false);
             }
@@ -195,18 +240,18 @@ impl Compiler {
                 self.text = halfshade_ir::dump(module);
             } else if outcome.is_ok() {
                 verify(module)?;
-                outcome = self.writer.write(module, &writer_options(options), &mut self.words);
+                outcome = self.writer.write(module, &writer_options(options, target), &mut self.words);
                 if goal == Goal::Reflection && outcome.is_ok() {
                     outcome = reflect::describe(module, &self.words).map(|made| self.reflection = made);
                 }
             }
             outcome.map_err(|error| self.failure(Some(error), options))?;
         }
-        if options.warnings == Warnings::Deny && !self.frontend.diagnostics().is_empty() {
+        if options.warnings == Warnings::Deny && !(self.report().0.is_empty() && self.late_warnings.is_empty()) {
             return Err(self.failure(None, options));
         }
         self.warnings = self.diagnostics(None, options);
-        Ok(())
+        Ok(stage)
     }
 
     fn failure(&self, last: Option<RawDiagnostic>, options: &Options) -> Error {
@@ -215,22 +260,23 @@ impl Compiler {
 
     /// The front end's diagnostics and one of a later step, with the warnings treated as the options say.
     fn diagnostics(&self, last: Option<RawDiagnostic>, options: &Options) -> Vec<Diagnostic> {
-        let all = self.frontend.diagnostics().iter().chain(&last);
+        let (reported, sources) = self.report();
+        let all = reported.iter().chain(&self.late_warnings).chain(&last);
         all.filter(|raw| raw.severity == Severity::Error || options.warnings != Warnings::Ignore)
             .map(|raw| {
                 let severity = if options.warnings == Warnings::Deny { Severity::Error } else { raw.severity };
-                Diagnostic { severity, ..Diagnostic::new(raw, self.frontend.sources()) }
+                Diagnostic { severity, ..Diagnostic::new(raw, sources) }
             })
             .collect()
     }
 }
 
 #[allow(clippy::needless_update, reason = "the writer's other options keep their defaults")]
-fn writer_options(options: &Options) -> halfshade_spirv::Options {
+fn writer_options(options: &Options, target: crate::Target) -> halfshade_spirv::Options {
     let is_release = options.optimization != Optimization::None && options.glsl.debug_info == DebugInfo::None;
     let strip_names = options.strip_names || (options.optimization_strips_names && is_release);
     let keep_uncalled = options.keep_uncalled;
-    halfshade_spirv::Options { target: options.glsl.target, keep_uncalled, strip_names, ..Default::default() }
+    halfshade_spirv::Options { target, keep_uncalled, strip_names, ..Default::default() }
 }
 
 /// Debug builds check the front end's work.

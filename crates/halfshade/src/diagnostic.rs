@@ -63,7 +63,7 @@ impl Location {
     }
 }
 
-/// A step on the way to a fault: a macro that it lies in, or an `#include` that leads to it.
+/// A step on the way to a fault: a macro that it lies in, an `#include` that leads to it, or a place that explains it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Note {
@@ -85,7 +85,7 @@ pub struct Diagnostic {
     pub hint: Option<String>,
     /// Where it is: for a fault inside a macro, the outermost call. `None` for a fault of the shader as a whole.
     pub location: Option<Location>,
-    /// The macros and then the includes that lead there, each innermost first.
+    /// The macros and then the includes that lead there, each innermost first; then the places that explain it.
     pub notes: Vec<Note>,
 }
 
@@ -108,6 +108,11 @@ impl Diagnostic {
             sources.includes(site.start).take(MAX_CHAIN).for_each(|span| note("included from here".into(), span));
             Location::new(site, sources)
         });
+        let note = |(span, message): &(Span, String)| Note {
+            message: message.clone(),
+            location: Location::new(*span, sources),
+        };
+        notes.extend(raw.notes.iter().map(note));
         Diagnostic { severity: raw.severity, message: raw.message.clone(), hint: raw.hint.clone(), location, notes }
     }
 

@@ -28,8 +28,20 @@ pub fn target_named(name: &str) -> Option<Target> {
     }
 }
 
+/// A source language.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// The OpenGL Shading Language.
+    #[default]
+    Glsl,
+    /// The WebGPU Shading Language.
+    Wgsl,
+}
+
 /// The source of one shader.
 pub struct Input<'a> {
+    pub(crate) language: Language,
     pub(crate) files: Files<'a>,
     pub(crate) stage: Option<Stage>,
     pub(crate) default_stage: Option<Stage>,
@@ -39,7 +51,8 @@ pub struct Input<'a> {
 impl<'a> Input<'a> {
     /// One file. `name` appears in messages and is the base of relative includes.
     ///
-    /// Unless [`Input::stage`] sets the stage, it comes from a `#pragma shader_stage(...)` line, or else from
+    /// A name that ends in `.wgsl` stands for WGSL, whose entry points state their stages, and any other for GLSL.
+    /// Unless [`Input::stage`] sets GLSL's stage, it comes from a `#pragma shader_stage(...)` line, or else from
     /// [`stage_of_file`].
     pub fn new(name: &'a str, text: &'a str) -> Input<'a> {
         Input::of(Files::One(Source { name, text }))
@@ -52,7 +65,25 @@ impl<'a> Input<'a> {
 
     fn of(files: Files<'a>) -> Input<'a> {
         let default_stage = files.as_slice().first().and_then(|file| stage_of_file(file.name));
-        Input { files, stage: None, default_stage, includer: OptionalIncluder(None) }
+        let is_wgsl = files.as_slice().first().is_some_and(|file| file.name.ends_with(".wgsl"));
+        let language = if is_wgsl { Language::Wgsl } else { Language::Glsl };
+        Input { language, files, stage: None, default_stage, includer: OptionalIncluder(None) }
+    }
+
+    /// Sets the language, whatever the name says. `None` leaves it to the name.
+    ///
+    /// ```
+    /// use halfshade::{Compiler, Input, Language, Options};
+    ///
+    /// let text = "override size = 64; @compute @workgroup_size(size) fn main() {}";
+    /// let input = Input::new("generated", text).language(Language::Wgsl);
+    /// let mut compiler = Compiler::new();
+    /// let output = compiler.reflect(input, Options::new().override_value("size", 32.0))?;
+    /// assert_eq!(output.reflection().entry_points[0].workgroup_size, Some([32, 1, 1]));
+    /// # Ok::<(), halfshade::Error>(())
+    /// ```
+    pub fn language(self, language: impl Into<Option<Language>>) -> Input<'a> {
+        Input { language: language.into().unwrap_or(self.language), ..self }
     }
 
     /// Sets the stage, whatever the name and the source say. `None` leaves it to them.

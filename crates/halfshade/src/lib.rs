@@ -1,4 +1,4 @@
-//! A shader compiler: GLSL in, SPIR-V out.
+//! A shader compiler: GLSL and WGSL in, SPIR-V out.
 //!
 //! For one shader, [`compile`] is enough:
 //!
@@ -42,6 +42,7 @@ mod pragma;
 mod precision;
 pub mod reflect;
 mod render;
+mod wgsl;
 
 #[cfg(feature = "fs")]
 pub use cache::FileCache;
@@ -55,12 +56,13 @@ pub use halfshade_glsl::{
 };
 pub use halfshade_ir::diagnostic::Severity;
 pub use halfshade_ir::{Client, SpirvVersion, Stage, Target};
-pub use input::{Input, decode, stage_of_file, target_named};
+pub use input::{Input, Language, decode, stage_of_file, target_named};
 pub use options::{Optimization, Options, Warnings};
 pub use pragma::stage_named;
 pub use precision::Precision;
 
-/// Compiles one shader for Vulkan 1.0, and drops its warnings. The stage comes from `name`, as in [`Input::new`].
+/// Compiles one shader with the default [`Options`], and drops its warnings. The language and the stage come from `name`,
+/// as in [`Input::new`].
 ///
 /// ```
 /// let error = halfshade::compile("bad.frag", "#version 450\nvoid main() { x = 1; }").unwrap_err();

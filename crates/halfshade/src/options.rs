@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use crate::{BindingShift, DebugInfo, Limit, Limits, SpirvVersion, Stage, Target, Version};
+use crate::{BindingShift, DebugInfo, Language, Limit, Limits, SpirvVersion, Stage, Target, Version};
 
 /// What the optimizer aims at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,10 +30,11 @@ pub enum Warnings {
     Deny,
 }
 
-/// The settings of a compilation. The default is Vulkan 1.0 with glslang's resource limits.
+/// The settings of a compilation. The default is Vulkan 1.0 with glslang's resource limits, and Vulkan 1.1 for WGSL.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub(crate) glsl: halfshade_glsl::Options,
+    pub(crate) wgsl: halfshade_wgsl::Options,
     pub(crate) warnings: Warnings,
     pub(crate) optimization: Optimization,
     pub(crate) specializations: Vec<(String, String)>,
@@ -43,6 +44,7 @@ pub struct Options {
     pub(crate) max_id_bound: Option<u32>,
     pub(crate) invert_y: bool,
     pub(crate) nan_clamp: bool,
+    has_target: bool,
     spirv_version: Option<SpirvVersion>,
     /// A bit for the hash of each name that [`Options::define`] has seen, so that few need an `#undef` first.
     defined: [u128; 16],
@@ -83,13 +85,32 @@ impl Options {
     /// Sets the client API, and the SPIR-V version unless [`Options::spirv_version`] sets it.
     pub fn target(&mut self, target: Target) -> &mut Options {
         self.glsl.target = Target { spirv: self.spirv_version.unwrap_or(target.spirv), ..target };
+        self.has_target = true;
         self
     }
 
     /// Sets the SPIR-V version, in place of the target's.
     pub fn spirv_version(&mut self, version: SpirvVersion) -> &mut Options {
         self.spirv_version = Some(version);
-        self.target(self.glsl.target)
+        self.glsl.target.spirv = version;
+        self
+    }
+
+    pub(crate) fn target_for(&self, language: Language) -> Target {
+        let default = Target::vulkan(1);
+        match language {
+            Language::Wgsl if !self.has_target => {
+                Target { spirv: self.spirv_version.unwrap_or(default.spirv), ..default }
+            }
+            _ => self.glsl.target,
+        }
+    }
+
+    /// Gives a WGSL `override`, named by its identifier or its decimal `@id`, the value that it then always has. A
+    /// `bool` is whether the value is not zero. The other overrides become specialization constants.
+    pub fn override_value(&mut self, name: &str, value: f64) -> &mut Options {
+        self.wgsl.overrides.push((name.into(), value));
+        self
     }
 
     /// Defines a macro, in place of any that an earlier call gave this name. `name` may have parameters.
@@ -152,9 +173,10 @@ impl Options {
         self
     }
 
-    /// Sets the function of the source that is the entry point. The default is `main`.
+    /// Sets the function of the source that is the entry point. The default is `main` in GLSL, and all in WGSL.
     pub fn source_entry_point(&mut self, name: &str) -> &mut Options {
         self.glsl.source_entry = Some(name.into());
+        self.wgsl.entry = Some(name.into());
         self
     }
 

@@ -32,7 +32,7 @@ impl Reflect {
     pub fn run(self, compiler: &mut Compiler) -> Outcome {
         let (options, mut includer) = self.shader.settings();
         let file = native::read(&self.file)?;
-        let result = compiler.reflect(file.input().stage(self.shader.stage).includer(&mut includer), &options);
+        let result = compiler.reflect(self.shader.input(&file, &mut includer), &options);
         native::show(result.as_ref().map_or_else(|error| error.diagnostics(), |made| made.warnings()), &file.name);
         let Ok(made) = result else { return Ok(1) };
         let document = Document { version: FORMAT_VERSION, reflection: made.reflection() };

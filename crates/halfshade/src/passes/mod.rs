@@ -4,16 +4,19 @@ mod invert_y;
 mod sampled_textures;
 
 use halfshade_ir::diagnostic::Diagnostic;
-use halfshade_ir::spv::{Op, Std450};
-use halfshade_ir::{Module, Stage, Value};
+use halfshade_ir::spv::{ExecutionModel, Op, Std450};
+use halfshade_ir::{Module, Value};
 
 use crate::Options;
 
-pub(crate) fn run(module: &mut Module, stage: Stage, options: &Options) -> Result<(), Diagnostic> {
+pub(crate) fn run(module: &mut Module, options: &Options) -> Result<(), Diagnostic> {
     if options.nan_clamp {
         prefer_numbers(module);
     }
-    if options.invert_y && matches!(stage, Stage::Vertex | Stage::TessEvaluation | Stage::Geometry) {
+    let has_position = |model| {
+        matches!(model, ExecutionModel::Vertex | ExecutionModel::TessellationEvaluation | ExecutionModel::Geometry)
+    };
+    if options.invert_y && module.entry_points.iter().any(|entry| has_position(entry.model)) {
         invert_y::run(module);
     }
     if options.glsl.auto_sampled_textures {
