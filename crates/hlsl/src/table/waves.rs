@@ -1,0 +1,180 @@
+//! The rows of the subgroup operations. Their operands are those that follow the scope and the group operation.
+
+use halfshade_ir::spv::Op;
+
+use super::{Row, Sign, call, helper, rows, template};
+
+const REDUCE: u32 = 0;
+const INCLUSIVE: u32 = 1;
+const EXCLUSIVE: u32 = 2;
+const CLUSTERED: u32 = 3;
+
+pub fn is_wave(op: Op) -> bool {
+    (Op::GroupNonUniformElect..=Op::GroupNonUniformQuadSwap).contains(&op) || op == Op::GroupNonUniformRotateKHR
+}
+
+/// HLSL scans only sums and products, so for the rest every lane visits the active lanes that it `$takes`.
+macro_rules! scan {
+    ($stem:expr, $takes:literal, $identity:literal, $join:literal) => {
+        helper(
+            $stem,
+            concat!(
+                "uint4 active = WaveActiveBallot(true);\nuint own = WaveGetLaneIndex();\n$A result = ",
+                $identity,
+                ";\nfor (uint lane = 0; lane < WaveGetLaneCount(); lane++) {\n",
+                "    $A other = WaveReadLaneAt(a, lane);\n",
+                "    if (((active[lane / 32] >> (lane % 32)) & 1u) != 0 && ",
+                $takes,
+                ") {\n        result = ",
+                $join,
+                ";\n    }\n}\nreturn result;"
+            ),
+        )
+    };
+}
+
+/// The rows of a reduction, by group operation.
+macro_rules! reduction {
+    ($stem:literal, $whole:expr, $identity:literal, $join:literal) => {
+        [
+            $whole,
+            scan!(concat!("wave_inclusive_", $stem), "lane <= own", $identity, $join),
+            scan!(concat!("wave_exclusive_", $stem), "lane < own", $identity, $join),
+            scan!(concat!("wave_clustered_", $stem), "lane / b == own / b", $identity, $join),
+        ]
+    };
+}
+
+const fn with_scans(mut rows: [Row; 4], inclusive: Row, exclusive: Row) -> [Row; 4] {
+    (rows[INCLUSIVE as usize], rows[EXCLUSIVE as usize]) = (inclusive, exclusive);
+    rows
+}
+
+const fn all(mut rows: [Row; 4], sign: Sign) -> [Row; 4] {
+    let mut index = 0;
+    while index < rows.len() {
+        rows[index] = Row { sign, signed_operands: 1, takes_doubles: true, ..rows[index] };
+        index += 1;
+    }
+    rows
+}
+
+const SUM: [Row; 4] = with_scans(
+    reduction!("sum", call("WaveActiveSum"), "($A)0", "result + other"),
+    helper("wave_inclusive_sum", "return WavePrefixSum(a) + a;"),
+    call("WavePrefixSum"),
+);
+const PRODUCT: [Row; 4] = with_scans(
+    reduction!("product", call("WaveActiveProduct"), "($A)1", "result * other"),
+    helper("wave_inclusive_product", "return WavePrefixProduct(a) * a;"),
+    call("WavePrefixProduct"),
+);
+const MIN: [Row; 4] = reduction!("min", call("WaveActiveMin"), "($A)$H", "min(result, other)");
+const MAX: [Row; 4] = reduction!("max", call("WaveActiveMax"), "($A)$L", "max(result, other)");
+const AND: [Row; 4] = reduction!("and", template("$T(WaveActiveBitAnd($0))"), "~($A)0", "result & other");
+const OR: [Row; 4] = reduction!("or", template("$T(WaveActiveBitOr($0))"), "($A)0", "result | other");
+const XOR: [Row; 4] = reduction!("xor", template("$T(WaveActiveBitXor($0))"), "($A)0", "result ^ other");
+const EVERY: [Row; 4] = reduction!("and", template("$T(WaveActiveBitAnd($U($0)))"), "($A)true", "and(result, other)");
+const SOME: [Row; 4] = reduction!("or", template("$T(WaveActiveBitOr($U($0)))"), "($A)false", "or(result, other)");
+const ODD: [Row; 4] = reduction!("xor", template("$T(WaveActiveBitXor($U($0)))"), "($A)false", "result != other");
+
+/// The bits of a ballot below lane `$count`, as `bits`.
+macro_rules! below {
+    ($stem:literal, $count:literal, $rest:literal) => {
+        helper(
+            $stem,
+            concat!(
+                "uint4 count = uint4(clamp(int(",
+                $count,
+                ") - int4(0, 32, 64, 96), 0, 32));\n",
+                "uint4 bits = a & select(count == 32, (uint4)~0u, ((uint4)1u << count) - 1u);\n",
+                $rest
+            ),
+        )
+    };
+}
+
+const BIT_COUNTS: [Row; 3] = [
+    below!("ballot_count", "WaveGetLaneCount()", "return dot(countbits(bits), (uint4)1u);"),
+    below!("ballot_inclusive_count", "WaveGetLaneIndex() + 1", "return dot(countbits(bits), (uint4)1u);"),
+    below!("ballot_exclusive_count", "WaveGetLaneIndex()", "return dot(countbits(bits), (uint4)1u);"),
+];
+
+/// The mask of the lanes below `a`.
+pub const LANES_BELOW: &Row = &helper(
+    "lanes_below",
+    "uint4 count = uint4(clamp(int(a) - int4(0, 32, 64, 96), 0, 32));\n\
+     return select(count == 32, (uint4)~0u, ((uint4)1u << count) - 1u);",
+);
+
+/// The row of an operation that has a group operation.
+pub fn grouped(op: Op, operation: u32) -> Option<&'static Row> {
+    let rows: &[Row] = match op {
+        Op::GroupNonUniformIAdd | Op::GroupNonUniformFAdd => &const { all(SUM, Sign::Any) },
+        Op::GroupNonUniformIMul | Op::GroupNonUniformFMul => &const { all(PRODUCT, Sign::Any) },
+        Op::GroupNonUniformFMin => &const { all(MIN, Sign::Any) },
+        Op::GroupNonUniformSMin => &const { all(MIN, Sign::Signed) },
+        Op::GroupNonUniformUMin => &const { all(MIN, Sign::Unsigned) },
+        Op::GroupNonUniformFMax => &const { all(MAX, Sign::Any) },
+        Op::GroupNonUniformSMax => &const { all(MAX, Sign::Signed) },
+        Op::GroupNonUniformUMax => &const { all(MAX, Sign::Unsigned) },
+        Op::GroupNonUniformBitwiseAnd => &const { all(AND, Sign::Unsigned) },
+        Op::GroupNonUniformBitwiseOr => &const { all(OR, Sign::Unsigned) },
+        Op::GroupNonUniformBitwiseXor => &const { all(XOR, Sign::Unsigned) },
+        Op::GroupNonUniformLogicalAnd => &EVERY,
+        Op::GroupNonUniformLogicalOr => &SOME,
+        Op::GroupNonUniformLogicalXor => &ODD,
+        Op::GroupNonUniformBallotBitCount => &BIT_COUNTS,
+        _ => return None,
+    };
+    rows.get(operation as usize).filter(|_| (REDUCE..=CLUSTERED).contains(&operation))
+}
+
+pub fn quad_swap(direction: u64) -> Option<&'static Row> {
+    const SWAPS: [Row; 3] = [
+        template("QuadReadAcrossX($0)").doubles(),
+        template("QuadReadAcrossY($0)").doubles(),
+        template("QuadReadAcrossDiagonal($0)").doubles(),
+    ];
+    (&SWAPS).get(direction as usize)
+}
+
+pub const CLUSTERED_ROTATE: &Row = &helper(
+    "wave_clustered_rotate",
+    "uint own = WaveGetLaneIndex();\nreturn WaveReadLaneAt(a, own - own % c + (own + b) % c);",
+)
+.doubles();
+
+rows! {
+    /// The row of any other operation.
+    pub fn plain(Op) {
+        GroupNonUniformElect => call("WaveIsFirstLane"),
+        GroupNonUniformAll => call("WaveActiveAllTrue"),
+        GroupNonUniformAny => call("WaveActiveAnyTrue"),
+        GroupNonUniformAllEqual => template("all(WaveActiveAllEqual($0))").doubles(),
+        GroupNonUniformBroadcast | GroupNonUniformShuffle => call("WaveReadLaneAt").doubles(),
+        GroupNonUniformBroadcastFirst => call("WaveReadLaneFirst").doubles(),
+        GroupNonUniformShuffleXor => template("WaveReadLaneAt($0, WaveGetLaneIndex() ^ %1)").doubles(),
+        GroupNonUniformShuffleUp => template("WaveReadLaneAt($0, WaveGetLaneIndex() - %1)").doubles(),
+        GroupNonUniformShuffleDown => template("WaveReadLaneAt($0, WaveGetLaneIndex() + %1)").doubles(),
+        GroupNonUniformRotateKHR => template("WaveReadLaneAt($0, (WaveGetLaneIndex() + %1) % WaveGetLaneCount())").doubles(),
+        GroupNonUniformQuadBroadcast => call("QuadReadLaneAt").doubles(),
+        GroupNonUniformBallot => call("WaveActiveBallot"),
+        GroupNonUniformInverseBallot => helper(
+            "ballot_own_bit",
+            "uint own = WaveGetLaneIndex();\nreturn ((a[own / 32] >> (own % 32)) & 1u) != 0;"
+        ),
+        GroupNonUniformBallotBitExtract => helper("ballot_bit", "return ((a[b / 32] >> (b % 32)) & 1u) != 0;"),
+        // "Not found" has every bit set, and stays so.
+        GroupNonUniformBallotFindLSB => below!(
+            "ballot_first",
+            "WaveGetLaneCount()",
+            "uint4 at = firstbitlow(bits) | uint4(0, 32, 64, 96);\nreturn min(min(at.x, at.y), min(at.z, at.w));"
+        ),
+        GroupNonUniformBallotFindMSB => below!(
+            "ballot_last",
+            "WaveGetLaneCount()",
+            "int4 at = int4(firstbithigh(bits) | uint4(0, 32, 64, 96));\nreturn max(max(at.x, at.y), max(at.z, at.w));"
+        ),
+    }
+}
