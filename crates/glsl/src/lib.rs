@@ -1,5 +1,7 @@
 //! The GLSL front end: source text in, an IR module out.
 
+#[doc(hidden)]
+pub mod catalog;
 mod emit;
 mod expression;
 pub mod extension;

@@ -9,7 +9,7 @@ mod tools;
 mod trials;
 pub mod vulkan;
 
-pub use tools::validate;
+pub use tools::{validate, validate_in};
 pub use trials::trials;
 
 /// A failure is a message for whoever reads the test's output.

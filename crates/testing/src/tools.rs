@@ -15,13 +15,17 @@ fn run(command: &mut Command) -> Result<Output> {
 
 /// Checks a module with `spirv-val`, for a device that has the scalar block layout.
 pub fn validate(module: &[u32], target: Target) -> Result {
+    match target.client {
+        Client::Vulkan { minor } => validate_in(module, &format!("vulkan1.{minor}")),
+        Client::OpenGl => validate_in(module, "opengl4.5"),
+    }
+}
+
+/// The same, for an environment by `spirv-val`'s name for it.
+pub fn validate_in(module: &[u32], environment: &str) -> Result {
     let mut file = NamedTempFile::new()?;
     file.write_all(&module.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())?;
-    let environment = match target.client {
-        Client::Vulkan { minor } => format!("vulkan1.{minor}"),
-        Client::OpenGl => "opengl4.5".into(),
-    };
-    let arguments = ["--scalar-block-layout", "--target-env", &environment];
+    let arguments = ["--scalar-block-layout", "--target-env", environment];
     let output = run(Command::new("spirv-val").args(arguments).arg(file.path()))?;
     if output.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
 }

@@ -10,7 +10,7 @@ use crate::table::Row;
 use crate::table::function::{Call, FunctionRow, Mode, Parameter, Pattern, ResultPrecision, Shapes};
 
 impl Parser {
-    fn shape_of(&self, ty: Type) -> Shapes {
+    pub fn shape_of(&self, ty: Type) -> Shapes {
         match self.ir.types.kind(ty) {
             TypeKind::Numeric if !ty.is_matrix() => Shapes::from_bits_retain(1 << (ty.rows() - 1)),
             TypeKind::Numeric if ty.rows() == ty.columns() => Shapes::SQUARE_MATRIX,

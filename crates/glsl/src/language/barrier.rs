@@ -173,6 +173,7 @@ pub fn check_semantics(parser: &mut Parser, call: &Call, index: usize, op: Op) {
         Op::MemoryBarrier | Op::ControlBarrier | Op::ControlBarrierArriveINTEL | Op::ControlBarrierWaitINTEL
     );
     let faults = [
+        (scope.is_some_and(|scope| !(DEVICE..=6).contains(&scope)), "this is not a `gl_Scope` value"),
         (semantics & !(order | MAKE_AVAILABLE | MAKE_VISIBLE | VOLATILE) != 0, "these are not `gl_Semantics` bits"),
         (
             storage & !(BUFFER_MEMORY | SHARED_MEMORY | IMAGE_MEMORY | OUTPUT_MEMORY) != 0,

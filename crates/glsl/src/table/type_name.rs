@@ -69,6 +69,11 @@ const DIMENSIONS: [(&str, Dim); 6] = [
     ("Buffer", Dim::Buffer),
 ];
 
+/// The name of each scalar type, with its gate.
+pub fn scalars() -> impl Iterator<Item = (&'static str, &'static Gate)> {
+    SCALARS.iter().map(|row| (row.1, row.3))
+}
+
 fn size(digit: u8) -> Option<u32> {
     (b'2'..=b'4').contains(&digit).then(|| (digit - b'0').into())
 }
