@@ -82,7 +82,7 @@ impl Context<'_> {
     /// The storage capabilities only let scalars, vectors and matrices be loaded and stored.
     #[inline]
     pub fn demand_whole(&mut self, ty: Type) {
-        let is_vector = || matches!(self.module.types.kind(ty), TypeKind::LongVector { length, cooperative: false, .. } if self.module.bits(length) > Some(1));
+        let is_vector = || matches!(self.module.types.kind(ty), TypeKind::LongVector { length, cooperative: false, .. } if self.module[length].is_constant());
         if !ty.is_numeric() && !is_vector() {
             self.b.needs.compute_with(self.module.types.contents(ty).scalars);
         }

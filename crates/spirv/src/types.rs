@@ -295,7 +295,7 @@ impl Context<'_> {
                 }
                 let component = self.fork(Type::of(component), form);
                 let (op, length) = match self.module.bits(length) {
-                    Some(count @ 2..) if !cooperative => (Op::TypeVector, count as u32),
+                    Some(count) if !cooperative => (Op::TypeVector, count as u32),
                     _ => (Op::TypeVectorIdEXT, self.id(length)),
                 };
                 self.unique_type(op, &[component, length])

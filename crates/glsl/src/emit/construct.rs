@@ -31,9 +31,8 @@ impl Parser {
             (_, Some(_)) if self.ir.types.component(source).is_none() => Op::Bitcast,
             (_, Some(scalar)) if is_alone && self.same_shape(source, ty) => return self.ir.convert(first, scalar),
             (TypeKind::LongVector { length, .. }, Some(scalar)) if is_alone && self.are_twin_vectors(source, ty) => {
-                // SPIR-V has one type for both, unless the long vector's length is a literal above 1.
-                let op =
-                    if self.ir.bits(length).is_some_and(|length| length > 1) { Op::Bitcast } else { Op::CopyObject };
+                // SPIR-V has one type for both, unless the long vector's length is a literal.
+                let op = if self.ir[length].is_constant() { Op::Bitcast } else { Op::CopyObject };
                 let converted = self.ir.convert(first, scalar);
                 return self.ir.unary(op, ty, converted);
             }

@@ -176,7 +176,7 @@ impl Parser {
         {
             self.error(node.token, "this holds descriptors, so it cannot be read as a whole");
         }
-        if !node.ty.is_numeric() {
+        if self.ir.types.component(node.ty).is_none() {
             self.require_sized(node.ty, node.token);
             self.require_arithmetic(node.ty, node.token, "copying a whole");
         }

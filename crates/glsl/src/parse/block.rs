@@ -229,6 +229,7 @@ impl Parser {
         let qualifiers = Qualifiers { storage: block.storage, ..qualifiers };
         self.place_layout(&qualifiers, Places::MEMBER);
         self.check_name(token);
+        crate::language::ml::check_storage(self, block.storage, ty, true, token);
         if qualifiers.marks.is_empty() && ty.is_numeric() && !block.storage.is_stage_io() {
             return;
         }

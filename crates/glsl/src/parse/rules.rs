@@ -52,6 +52,7 @@ impl Parser {
                 name,
                 "a `const` variable can have no other storage qualifier",
             );
+            crate::language::ml::check_storage(self, storage, ty, false, name);
             self.ensure(
                 !contents.cooperative && !self.is_stateful(ty),
                 name,
