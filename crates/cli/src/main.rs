@@ -9,6 +9,7 @@ mod input;
 mod limits;
 mod native;
 mod output;
+mod registers;
 
 use std::ffi::{OsStr, OsString};
 use std::path::Path;

@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use crate::format::Format;
 use crate::input::{self, File};
 use crate::output::{self, Destination};
+use crate::registers::HlslOptions;
 use crate::{Outcome, arguments, commands};
 
 /// A fast shader compiler: GLSL and WGSL in, SPIR-V out
@@ -37,7 +38,7 @@ In place of other compilers:
 struct Compile {
     /// The shader, or - for standard input
     file: PathBuf,
-    /// The file to write, or - for standard output [default: the shader's name and .spv, in this folder]
+    /// The file to write, or - for standard output [default: the shader's name and .spv or .hlsl, in this folder]
     #[arg(short, value_name = "OUT")]
     output: Option<PathBuf>,
     /// What to write
@@ -50,6 +51,8 @@ struct Compile {
     #[arg(short = 'g')]
     debug: bool,
     #[command(flatten)]
+    hlsl: HlslOptions,
+    #[command(flatten)]
     shader: Shader,
 }
 
@@ -57,6 +60,8 @@ struct Compile {
 enum Product {
     /// A SPIR-V module
     Spirv,
+    /// HLSL, for DXC
+    Hlsl,
     /// The compiler's intermediate representation, as text; to standard output by default
     Ir,
 }
@@ -163,12 +168,18 @@ fn compile(compiler: &mut Compiler, command: Compile) -> Outcome {
     let (mut options, mut includer) = command.shader.settings();
     options.optimization(if command.optimize { Optimization::Performance } else { Optimization::None });
     options.debug_info(if command.debug { DebugInfo::Lines } else { DebugInfo::None });
+    let is_hlsl = command.to == Product::Hlsl;
+    if is_hlsl && command.debug {
+        return Err("-g is for SPIR-V; give DXC -Zi for the lines of the HLSL".into());
+    }
+    command.hlsl.apply(&mut options, is_hlsl)?;
     let file = read(&command.file)?;
     let input = command.shader.input(&file, &mut includer);
     let result = match command.to {
         Product::Spirv => {
             compiler.compile(input, &options).map(|made| (Format::Binary.encode(made.words()), made.warnings()))
         }
+        Product::Hlsl => compiler.compile_hlsl(input, &options).map(|made| (made.text().into(), made.warnings())),
         Product::Ir => compiler.dump_ir(input, &options).map(|made| (made.text().into(), made.warnings())),
     };
     show(result.as_ref().map_or_else(|error| error.diagnostics(), |made| made.1), &file.name);
@@ -176,7 +187,10 @@ fn compile(compiler: &mut Compiler, command: Compile) -> Outcome {
     let destination = match command.output {
         Some(path) => Destination::of(&path),
         None if command.to == Product::Ir || command.file == Path::new("-") => Destination::StandardOutput,
-        None => Destination::File(output::with_suffix(command.file.file_name().unwrap_or_default(), ".spv")),
+        None => {
+            let suffix = if is_hlsl { ".hlsl" } else { ".spv" };
+            Destination::File(output::with_suffix(command.file.file_name().unwrap_or_default(), suffix))
+        }
     };
     output::save(&[(destination, bytes)]).map(|()| 0)
 }

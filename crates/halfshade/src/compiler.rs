@@ -1,5 +1,7 @@
 //! The compiler object: runs the front end, the passes and the writer, and keeps their buffers.
 
+pub(crate) mod hlsl;
+
 use halfshade_glsl::Frontend;
 use halfshade_ir::Module;
 use halfshade_ir::source::{Origin, Sources};
@@ -24,6 +26,7 @@ pub struct Compiler {
     late_warnings: Vec<RawDiagnostic>,
     optimizer: Optimizer,
     writer: Writer,
+    hlsl: hlsl::Hlsl,
     words: Vec<u32>,
     text: String,
     reflection: Reflection,
@@ -86,6 +89,7 @@ enum Goal {
     /// As `Spirv`, but WGSL needs no entry point.
     Check,
     Spirv,
+    Hlsl,
     Reflection,
 }
 
@@ -234,10 +238,13 @@ impl Compiler {
                 outcome = outcome.and_then(|()| wgsl::prepare_for_spirv(module, target, &mut self.late_warnings));
             }
             if outcome.is_ok() {
-                outcome = passes::optimize(&mut self.optimizer, module, options, false);
+                outcome = passes::optimize(&mut self.optimizer, module, options, goal == Goal::Hlsl);
             }
             if goal == Goal::Dump {
                 self.text = halfshade_ir::dump(module);
+            } else if goal == Goal::Hlsl && outcome.is_ok() {
+                verify(module)?;
+                self.hlsl.write(module, options);
             } else if outcome.is_ok() {
                 verify(module)?;
                 outcome = self.writer.write(module, &writer_options(options, target), &mut self.words);

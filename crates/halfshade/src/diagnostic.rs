@@ -8,7 +8,7 @@ use halfshade_ir::source::{Sources, Span};
 use crate::Severity;
 
 /// A longer line is not quoted, so that many errors on one generated line stay small.
-const MAX_EXCERPT: usize = 1024;
+pub(crate) const MAX_EXCERPT: usize = 1024;
 /// The most steps that are noted of a macro chain, and of an include chain.
 const MAX_CHAIN: usize = 8;
 

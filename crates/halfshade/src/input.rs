@@ -96,6 +96,11 @@ impl<'a> Input<'a> {
         Input { default_stage: stage.into(), ..self }
     }
 
+    /// The same input, for one of several runs.
+    pub(crate) fn reborrow(&mut self) -> Input<'_> {
+        Input { includer: OptionalIncluder(Some(&mut self.includer)), ..*self }
+    }
+
     /// Sets what finds included files. Without one, `#include` is an error.
     ///
     /// ```

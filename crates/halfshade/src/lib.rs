@@ -44,6 +44,13 @@ pub mod reflect;
 mod render;
 mod wgsl;
 
+/// What compiling to HLSL takes and gives.
+pub mod hlsl {
+    pub use halfshade_hlsl::{Binding, Register, RegisterClass, ShaderModel, Slot};
+
+    pub use crate::compiler::hlsl::Hlsl;
+}
+
 #[cfg(feature = "fs")]
 pub use cache::FileCache;
 pub use compiler::{Compiler, Output};

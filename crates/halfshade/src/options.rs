@@ -35,6 +35,7 @@ pub enum Warnings {
 pub struct Options {
     pub(crate) glsl: halfshade_glsl::Options,
     pub(crate) wgsl: halfshade_wgsl::Options,
+    pub(crate) hlsl: halfshade_hlsl::Options,
     pub(crate) warnings: Warnings,
     pub(crate) optimization: Optimization,
     pub(crate) specializations: Vec<(String, String)>,
