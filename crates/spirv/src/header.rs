@@ -47,6 +47,10 @@ impl Context<'_> {
         self.write_annotations();
         module.entry_points.iter().for_each(|entry| self.write_entry_point(entry));
         self.write_source();
+        let needs = &self.b.needs;
+        if self.options.target.is_vulkan() && (needs.has(Capability::SampledRect) || needs.has(Capability::ImageRect)) {
+            self.fail("Vulkan has no rectangle textures or images: use 2D ones");
+        }
         self.write_needs();
         self.within(GLOBALS, self.b.globals.len());
         self.within(IDS, self.next_id as usize - 1);
