@@ -100,12 +100,15 @@ fn every_name_is_described_in_its_scope() {
 }
 
 #[test]
-fn optimization_keeps_lines_and_globals() {
-    let module = &compile(SHADER, DebugInfo::NonSemantic, Options::new().optimization(Optimization::Performance));
-    assert_eq!(declarations(module, 20), ["main:7"]);
+fn optimization_keeps_all_but_locals() {
+    let optimized = |level| compile(SHADER, level, Options::new().optimization(Optimization::Performance));
+    let module = &optimized(DebugInfo::NonSemantic);
+    assert_eq!(declarations(module, 20), ["main:7", "twice:2"]);
     assert_eq!(declarations(module, 18), ["LIMIT:6", "data:5"]);
-    assert!(declarations(module, 26).is_empty() && all(module, Op::FunctionCall).is_empty());
-    assert!(described(module, 103).iter().any(|words| number(module, words[1]) == 40));
+    assert!(declarations(module, 26).is_empty());
+    let module = &optimized(DebugInfo::Lines);
+    let lines = lines(all(module, Op::Line).iter().map(|words| (string(module, words[0]), words[1])).collect());
+    assert!(lines.contains("twice.h:3 other.comp:40 "), "the caller's line follows the inlined body: {lines}");
 }
 
 #[test]

@@ -143,10 +143,9 @@ fn without_linking_functions_are_exported_and_imported() {
     assert_eq!(names, ["outside 1", "empty 0", "inside 0"]);
     assert_eq!(all(&module, Op::Function)[0][1], links[0][0], "declarations come before definitions");
     assert!(all(&module, Op::EntryPoint).is_empty());
-    let program = format!("{library} void main() {{ inside(); outside(2); }}");
-    let module =
-        link(Stage::Compute, &[&program], Options::new().no_link(true).optimization(Optimization::Size)).unwrap();
-    assert_eq!(all(&module, Op::Function).len(), 4, "the optimizer keeps what a linker needs");
+    let error =
+        link(Stage::Compute, &[library], Options::new().no_link(true).optimization(Optimization::Size)).unwrap_err();
+    assert!(error.to_string().contains("cannot be optimized"), "{error}");
     let error = link(Stage::Compute, &["uint g = gl_LocalInvocationIndex;"], Options::new().no_link(true)).unwrap_err();
     assert!(error.to_string().contains("needs an entry point"), "{error}");
 }

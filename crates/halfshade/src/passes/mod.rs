@@ -5,7 +5,7 @@ mod sampled_textures;
 
 use halfshade_ir::diagnostic::Diagnostic;
 use halfshade_ir::spv::{ExecutionModel, Op, Std450};
-use halfshade_ir::{Module, Value};
+use halfshade_ir::{Flags, Module, Type, Value};
 
 use crate::Options;
 
@@ -63,13 +63,29 @@ pub(crate) fn optimize(
     } else if options.optimization == crate::Optimization::None {
         return Ok(());
     }
-    if let Some(tables) = &mut module.debug {
-        // Locals are about to lose their memory, and blocks to move between functions.
-        tables.sites.iter_mut().for_each(|site| site.scope = None);
-        rewrite(module, |module, _, value, body| body.extend((module[value].op != Op::Declare).then_some(value)));
+    if options.glsl.no_link {
+        let error = Diagnostic::error(None, "a module that is not linked cannot be optimized or specialized");
+        return Err(error.with_hint("the optimizer must see every function: run `spirv-opt` after `spirv-link`"));
     }
-    let keep_uncalled = options.keep_uncalled || options.glsl.no_link;
+    if module.debug.is_some() {
+        // A marker must not keep a local in memory, or a value alive.
+        let mut site = None;
+        rewrite(module, |module, _, value, body| {
+            body.extend((module[value].op != Op::Declare).then_some(value));
+            match module[value].op {
+                Op::Locate => site = Some(module.operands(value)[0]),
+                // An inlined body would leave its last line in force.
+                Op::FunctionCall => {
+                    body.extend(site.map(|site| module.add(Op::Locate, Type::VOID, Flags::empty(), &[site])))
+                }
+                _ => {}
+            }
+        });
+    }
     let for_size = options.optimization != crate::Optimization::Performance;
-    optimizer.run(module, &halfshade_opt::Options { for_size, keep_variables: for_text, keep_uncalled });
+    optimizer.run(
+        module,
+        &halfshade_opt::Options { for_size, keep_variables: for_text, keep_uncalled: options.keep_uncalled },
+    );
     Ok(())
 }

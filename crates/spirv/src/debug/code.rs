@@ -54,7 +54,11 @@ impl Context<'_> {
                 Op::Else | Op::EndIf | Op::Continuing | Op::Case | Op::EndSwitch => {}
                 _ => self.announce(tables),
             }
-            self.write_body(std::slice::from_ref(value));
+            match module[*value].op {
+                // A loop's header takes in the phis that follow it.
+                Op::Loop => self.write_control(*value, operands, after),
+                _ => self.write_body(std::slice::from_ref(value)),
+            }
             rest = self.skip_dead_code(after);
         }
         self.announce(tables);

@@ -2,7 +2,7 @@
 
 use halfshade_ir::debug::{Declaration, Local, Tables};
 use halfshade_ir::spv::{Op, StorageClass};
-use halfshade_ir::{Scalar, ScalarSet, Value};
+use halfshade_ir::{Scalar, ScalarSet, Type, Value};
 
 use super::{DEFINITION, Info, LOCAL, PUBLIC};
 use crate::context::{Context, Id};
@@ -80,7 +80,7 @@ impl Context<'_> {
                 self.module.replicated_composites || self.module.types.contents(instruction.ty).cooperative;
             let is_present = match instruction.op {
                 // A descriptor heap has no type.
-                _ if instruction.ty == halfshade_ir::Type::VOID => false,
+                _ if instruction.ty == Type::VOID => false,
                 Op::Variable => self.slot(value).id != 0 && instruction.class() != Some(StorageClass::Function),
                 _ => (instruction.ty.is_scalar() || !may_replicate) && self.is_free(value),
             };

@@ -5,9 +5,6 @@ use halfshade_ir::{Annotation, Linkage, Operand};
 
 use crate::parse::Parser;
 
-/// SPIR-V's function control bit. It keeps the optimizer from taking an import for an empty function.
-const DONT_INLINE: u32 = 2;
-
 impl Parser {
     pub(in crate::parse) fn export_functions(&mut self) {
         self.ir.require(Capability::Linkage);
@@ -19,7 +16,6 @@ impl Parser {
             let linkage = if function.defined { Linkage::Export } else { Linkage::Import };
             let index = self.ir.function_index(function.value);
             if linkage == Linkage::Import {
-                self.ir.functions[index].control = DONT_INLINE;
                 self.ir.code.clear();
                 self.emit_parameters(id);
                 self.ir.module.set_body(function.value, &self.ir.code);
