@@ -1,5 +1,6 @@
 //! Project chores: `cargo xtask TASK`.
 
+mod bench;
 mod conformance;
 mod requirements;
 mod syntax;
@@ -12,6 +13,7 @@ use std::process::ExitCode;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const USAGE: &str = "usage: cargo xtask TASK
+  bench [FOLDER]         time halfshade beside its peers, on its own shaders or those in FOLDER; --chart FILE.svg first draws it
   conformance [FILTER]   run the tests that need spirv-val, glslang and a Vulkan device
   grammar DIR            regenerate the SPIR-V tables from the folder that holds Khronos's spirv.core.grammar.json
   vulkan FILE            regenerate reflection's table of device features from Khronos's vk.xml";
@@ -24,6 +26,7 @@ fn root() -> PathBuf {
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["bench", ref rest @ ..] => bench::run(rest),
         ["conformance"] => conformance::run(None),
         ["conformance", filter] => conformance::run(Some(filter)),
         ["grammar", folder] => {

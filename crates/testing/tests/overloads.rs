@@ -256,7 +256,7 @@ fn valid_shaders() -> Result<String> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/shaders");
     let mut all = String::new();
     for path in glob::glob(&format!("{}/**/*.*", glob::Pattern::escape(&folder.to_string_lossy())))? {
-        all.extend(Some(halfshade::read_file(&path?)?).filter(|text| !text.contains("// error")));
+        all.extend(Some(halfshade::read_file(&path?)?).filter(|text| !text.contains("// error:")));
     }
     Ok(all)
 }

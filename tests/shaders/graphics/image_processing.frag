@@ -21,6 +21,10 @@ void main() {
     uvec2 at = uvec2(p), size = uvec2(4);
     color = textureWeightedQCOM(picture, p, weights) + textureBoxFilterQCOM(picture, p, vec2(2));
     color += textureBlockMatchWindowSSDQCOM(blocks, at, sampler2D(references[1], window), at, size); // error[shared]: another way
+    color += textureBlockMatchSADQCOM(blocks, at, blocks, at, size) + textureBlockMatchSSDQCOM(blocks, at, blocks, at, size);
+    color += textureBlockMatchWindowSADQCOM(blocks, at, blocks, at, size);
+    color += textureBlockMatchGatherSADQCOM(blocks, at, blocks, at, size);
+    color += textureBlockMatchGatherSSDQCOM(blocks, at, blocks, at, size);
     color += textureGather4x1QCOM(picture, p) + textureGatherDOffsetQCOM(picture, p, ivec2(1), 2);
 #ifdef SHARED
     color += texture(blocks, p);
