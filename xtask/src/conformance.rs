@@ -4,9 +4,9 @@ use std::process::Command;
 
 use crate::{Result, root};
 
-const TOOLS: [&str; 2] = ["glslang", "spirv-val"];
+const TOOLS: [&str; 4] = ["glslang", "spirv-val", "spirv-as", "spirv-dis"];
 
-/// Runs every ignored test whose name contains the filter, or all of them.
+/// Runs every ignored test whose name contains the filter, or all of them and then the example programs.
 pub fn run(filter: Option<&str>) -> Result {
     for tool in TOOLS {
         let output = Command::new(tool).arg("--version").output();
@@ -15,5 +15,8 @@ pub fn run(filter: Option<&str>) -> Result {
     }
     let arguments = ["test", "--workspace", "--no-fail-fast", "--", "--ignored"];
     let status = Command::new(env!("CARGO")).current_dir(root()).args(arguments).args(filter).status()?;
-    if status.success() { Ok(()) } else { Err("the conformance tests failed".into()) }
+    if !status.success() {
+        return Err("the conformance tests failed".into());
+    }
+    if filter.is_none() { crate::examples::run() } else { Ok(()) }
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod conformance;
+mod examples;
 mod requirements;
 mod syntax;
 mod vocabulary;
@@ -15,6 +16,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 const USAGE: &str = "usage: cargo xtask TASK
   bench [FOLDER]         time halfshade beside its peers, on its own shaders or those in FOLDER; --chart FILE.svg first draws it
   conformance [FILTER]   run the tests that need spirv-val, glslang and a Vulkan device
+  examples               build and run the two example programs, as an unfiltered conformance run also does
   grammar DIR            regenerate the SPIR-V tables from the folder that holds Khronos's spirv.core.grammar.json
   vulkan FILE            regenerate reflection's table of device features from Khronos's vk.xml";
 
@@ -29,6 +31,7 @@ fn main() -> ExitCode {
         ["bench", ref rest @ ..] => bench::run(rest),
         ["conformance"] => conformance::run(None),
         ["conformance", filter] => conformance::run(Some(filter)),
+        ["examples"] => examples::run(),
         ["grammar", folder] => {
             let generators = [vocabulary::generate, requirements::generate, syntax::generate];
             generators.iter().try_for_each(|generate| generate(Path::new(folder)))

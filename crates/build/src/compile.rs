@@ -6,7 +6,7 @@ use std::num::NonZero;
 use halfshade::{Compiler, Diagnostic, Error, ErrorKind, FileCache, Input, Severity};
 
 use crate::plan::Plan;
-use crate::{Failure, Report, parallel};
+use crate::{Emit, Failure, Report, parallel};
 
 /// A module in the language that was asked for. The other field is empty.
 #[derive(Default)]
@@ -26,6 +26,10 @@ fn one(
     let text = cache.read(shader.source.as_ref()).map_err(unreadable)?;
     let (recipe, mut includer) = (&variant.recipe, variant.recipe.includer.clone());
     let input = Input::new(&shader.source, &text).stage(recipe.stage).includer(includer.cache(cache.clone()));
+    if plan.emit == Emit::Hlsl {
+        let made = compiler.compile_hlsl(input, &recipe.options)?;
+        return Ok((Product { text: made.text().into(), ..Product::default() }, made.warnings().into()));
+    }
     let made = compiler.compile(input, &recipe.options)?;
     Ok((Product { words: made.words().into(), ..Product::default() }, made.warnings().into()))
 }

@@ -201,11 +201,14 @@ impl Precision {
     /// The statements that store a value of the arithmetic type.
     fn store(self, element: &str, width: usize, value: &str) -> String {
         let stored = match (self.storage, width) {
-            (Storage::Packed, 2..) => self.pack(width, |n| {
-                let column = if width == 8 { format!("[{}]", n / 2) } else { String::new() };
-                let lanes = if width == 2 { "" } else { [".rg", ".ba"][n % 2] };
-                convert(self.half_arithmetic, false, 2, &format!("{value}{column}{lanes}"))
-            }),
+            (Storage::Packed, 2..) => {
+                let vector = |width, value: &str| {
+                    let lanes = |n: usize| if width == 2 { "" } else { [".rg", ".ba"][n] };
+                    self.pack(width, |n| convert(self.half_arithmetic, false, 2, &format!("{value}{}", lanes(n))))
+                };
+                let columns = || construct("uvec4", [0, 1].map(|n| vector(4, &format!("{value}[{n}]"))));
+                if width == 8 { columns() } else { vector(width, value) }
+            }
             (_, 8) if self.is_storage_only() => {
                 return [0, 1]
                     .map(|n| self.store(&self.stored_part(element, 8, 4, n), 4, &format!("{value}[{n}]")))
@@ -235,15 +238,16 @@ impl Precision {
     /// The statements that spread `sbuf[si]` over several narrower elements of `buf`.
     fn scatter(self, width: usize, part: usize) -> String {
         let count = width / part;
-        let (mut text, whole) = match self.stored_type(width).filter(|_| !self.is_storage_only()) {
+        let reads_in_place = self.is_storage_only() || (self.storage == Storage::Half && width == 4);
+        let (mut text, whole) = match self.stored_type(width).filter(|_| !reads_in_place) {
             Some(ty) => (format!("{ty} _v=sbuf[si];"), "_v"),
             None => (String::new(), "sbuf[si]"),
         };
         let unpacks = self.storage == Storage::Packed && part == 1;
+        for n in (0..width / 2).filter(|_| unpacks) {
+            text += &format!("vec2 _v{n}=unpackHalf2x16({});", self.stored_part(whole, width, 2, n));
+        }
         for n in 0..count {
-            if unpacks && n % 2 == 0 {
-                text += &format!("vec2 _v{}=unpackHalf2x16({});", n / 2, self.stored_part(whole, width, 2, n / 2));
-            }
             let value =
                 if unpacks { format!("_v{}.{}", n / 2, LANES[n % 2]) } else { self.stored_part(whole, width, part, n) };
             text += &format!("buf[{}]={value};", index("i", count, n));

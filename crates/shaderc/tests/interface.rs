@@ -60,6 +60,17 @@ fn expected(name: &str, text: &str, target: Target) -> Vec<u8> {
 }
 
 #[test]
+fn assembly_is_the_text_of_the_module() {
+    let (name, entry) = (c"test.comp".as_ptr(), c"main".as_ptr());
+    // SAFETY: the text has this length, and the names are C strings.
+    let made = outcome(unsafe {
+        shaderc_compile_into_spv_assembly(None, EMPTY.as_ptr().cast(), EMPTY.len(), COMPUTE, name, entry, None)
+    });
+    let text = String::from_utf8(made.bytes).unwrap();
+    assert!(made.status == 0 && text.contains("OpEntryPoint GLCompute %main") && text.ends_with("OpFunctionEnd\n"));
+}
+
+#[test]
 fn the_last_definition_counts_and_a_clone_is_apart() {
     let (pool, mut options) = (shaderc_compiler_initialize(), shaderc_compile_options_initialize());
     shaderc_compile_options_set_target_env(Some(&mut options), 0, 1 << 22 | 2 << 12);

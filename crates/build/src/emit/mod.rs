@@ -21,12 +21,15 @@ pub enum Emit {
     C,
     /// One Rust file, named after the manifest.
     Rust,
+    /// `STEM.VARIANT.hlsl` for each module.
+    Hlsl,
 }
 
 /// The files of one shader.
 pub fn files(emit: Emit, shader: &Shader) -> Vec<File> {
     let extension = match emit {
         Emit::Spirv => "spv",
+        Emit::Hlsl => "hlsl",
         Emit::C => return vec![File { name: c::file_name(shader), modules: shader.modules() }],
         Emit::Rust => return Vec::new(),
     };
@@ -97,6 +100,7 @@ impl<'a> Contents<'a> {
         let first = file.modules.start;
         match self.plan.emit {
             Emit::Spirv => self.products[first].words.iter().flat_map(|word| word.to_le_bytes()).collect(),
+            Emit::Hlsl => self.products[first].text.clone().into(),
             Emit::C => c::header(self, self.plan.module(first).0),
             Emit::Rust => rust::file(self),
         }

@@ -1,5 +1,8 @@
 //! The keys that set how a shader is compiled. The manifest, a group, a variant and an axis's value all take them.
 
+use std::collections::BTreeMap;
+
+use halfshade::hlsl::ShaderModel;
 use halfshade::{DebugInfo, FileIncluder, Optimization, Options, Precision, Stage, Target, Warnings};
 
 use super::toml::{Entry, Table};
@@ -11,9 +14,11 @@ pub enum Setting {
     Precision(Precision),
     /// `None` removes the macro.
     Define(String, Option<String>),
+    Override(String, f64),
     Preamble(String),
     IncludeFolder(String),
     Target(Target),
+    ShaderModel(ShaderModel),
     Stage(Stage),
     Entry(String),
     Optimize(bool),
@@ -31,6 +36,11 @@ pub struct Recipe {
 
 pub fn take(table: &mut Table) -> Result<Vec<Setting>, Failure> {
     let mut settings = table.take_entries("defines")?.iter().map(define).collect::<Result<Vec<_>, _>>()?;
+    for Entry { key, value, .. } in table.take_entries("overrides")? {
+        let number = value.flag().map(f64::from).ok().or_else(|| value.word().ok()?.parse().ok());
+        let number = number.ok_or_else(|| value.place.error("an override is a number, `true` or `false`"))?;
+        settings.push(Setting::Override(key.into(), number));
+    }
     for (key, make) in [("preamble", Setting::Preamble as fn(_) -> _), ("include_dirs", Setting::IncludeFolder)] {
         for value in table.take_list(key) {
             settings.push(make(value.text()?.into()));
@@ -39,6 +49,10 @@ pub fn take(table: &mut Table) -> Result<Vec<Setting>, Failure> {
     if let Some(value) = table.take("target_env") {
         let names = "`vulkan1.0` to `vulkan1.4`, or `opengl`";
         settings.push(Setting::Target(value.named("a target environment", names, halfshade::target_named)?));
+    }
+    if let Some(value) = table.take("shader_model") {
+        settings
+            .push(Setting::ShaderModel(value.named("a shader model", "`\"6.0\"` to `\"6.6\"`", |it| it.parse().ok())?));
     }
     if let Some(value) = table.take("stage") {
         settings.push(Setting::Stage(value.named(
@@ -91,14 +105,17 @@ impl Recipe {
         // Any level may redefine a precision's macros, and a preamble sees the macros of every level.
         let mut settings = settings.to_vec();
         settings.sort_by_key(|it| (!matches!(it, Setting::Precision(_)), matches!(it, Setting::Preamble(_))));
+        let mut overrides = BTreeMap::new();
         for setting in settings {
             match *setting {
                 Setting::Precision(precision) => _ = options.precision(precision),
                 Setting::Define(ref name, Some(ref value)) => _ = options.define(name, value),
                 Setting::Define(ref name, None) => _ = options.undefine(name),
+                Setting::Override(ref name, value) => _ = overrides.insert(name, value),
                 Setting::Preamble(ref text) => _ = options.preamble(text),
                 Setting::IncludeFolder(ref folder) => _ = recipe.includer.folder(folder),
                 Setting::Target(target) => _ = options.target(target),
+                Setting::ShaderModel(model) => _ = options.shader_model(model),
                 Setting::Stage(stage) => recipe.stage = Some(stage),
                 Setting::Entry(ref name) => _ = options.source_entry_point(name).entry_point(name),
                 Setting::Optimize(on) => {
@@ -109,6 +126,7 @@ impl Recipe {
                 Setting::Warnings(level) => _ = options.warnings(level),
             }
         }
+        overrides.into_iter().for_each(|(name, value)| _ = options.override_value(name, value));
         recipe
     }
 }

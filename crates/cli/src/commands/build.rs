@@ -46,6 +46,8 @@ enum Form {
     C,
     /// One Rust file, named after the manifest
     Rust,
+    /// STEM.VARIANT.hlsl for each module
+    Hlsl,
 }
 
 impl Build {
@@ -53,6 +55,7 @@ impl Build {
         let started = Instant::now();
         let emit = match self.emit {
             Form::Spv => Emit::Spirv,
+            Form::Hlsl => Emit::Hlsl,
             Form::C => Emit::C,
             Form::Rust => Emit::Rust,
         };

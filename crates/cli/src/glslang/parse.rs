@@ -224,8 +224,8 @@ impl Command {
     fn finish(&mut self) -> Result<(), String> {
         let environment = self.environment.or(self.client);
         let has_input = self.standard_input || !self.paths.is_empty();
-        if self.preprocess && (self.output.is_some() || self.depfile.is_some()) {
-            return Err("-E writes to standard output, and takes neither -o nor --depfile".into());
+        if self.preprocess && (self.output.is_some() || self.depfile.is_some() || self.disassembly.is_some()) {
+            return Err("-E writes to standard output, and takes no -o, --depfile, -H or --spirv-dis".into());
         }
         if has_input && environment.is_none() && !self.preprocess {
             return Err(

@@ -1,10 +1,15 @@
 //! Runs the program as its users do, each test in a folder of its own.
 
+mod build;
+mod dis;
+mod embedding;
 mod files;
 mod glslang;
 mod glslc;
+mod manifest;
 mod mapping;
 mod native;
+mod reflect;
 mod rewrites;
 
 use std::fs;
@@ -59,7 +64,11 @@ impl Folder {
     }
 
     fn listing(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.0.path()).unwrap();
+        self.listing_of("")
+    }
+
+    fn listing_of(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
         let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names

@@ -10,6 +10,10 @@ use halfshade_ir::{Annotation, Map, Module, Scalar, Stage, Type, TypeKind, Value
 use super::shape::{self, MAX_MEMBERS, Shapes};
 use super::{Binding, EntryPoint, Number, Reflection, Requirements, SpecializationConstant, Variable};
 
+/// SPIR-V's number for the language. Its unused declarations are no part of the module's interface, and its uniform
+/// buffers are rewritten to need no feature.
+const WGSL: u32 = 10;
+
 struct Describer<'a> {
     module: &'a Module,
     shapes: Shapes<'a>,
@@ -28,10 +32,15 @@ pub fn describe(module: &Module, words: &[u32]) -> Result<Reflection, Diagnostic
     let mut used = BTreeSet::new();
     for entry in &module.entry_points {
         let reached = reachable(module, entry);
-        it.entry_point(entry, reached.iter().chain(&module.interface).copied().collect());
+        // Where there are several entry points, each has the inputs and outputs that its code names.
+        let declared = if module.entry_points.len() == 1 { &module.interface[..] } else { &[] };
+        it.entry_point(entry, reached.iter().chain(declared).copied().collect());
         used.extend(reached);
     }
-    let all: BTreeSet<Value> = used.iter().chain(&module.interface).copied().collect();
+    let mut all: BTreeSet<Value> = used.iter().chain(&module.interface).copied().collect();
+    if module.source_language.0 == WGSL {
+        all.extend(it.annotations.keys());
+    }
     all.iter().for_each(|value| it.global(*value, used.contains(value)));
     while let Some(&id) = it.shapes.referenced.get(it.out.referenced_blocks.len()) {
         let block = it.block(module.types.get_struct(id).ty, "", false);
@@ -95,7 +104,7 @@ impl Describer<'_> {
         let mut differs = |other| other != rule && !is_placed_alike(&by_rule(other), &block);
         if rule == Rule::Scalar && differs(Rule::Std430) {
             self.out.requirements.add_feature("scalarBlockLayout", "VK_EXT_scalar_block_layout", 2);
-        } else if is_uniform && differs(Rule::Std140) {
+        } else if is_uniform && self.module.source_language.0 != WGSL && differs(Rule::Std140) {
             self.out.requirements.add_feature(
                 "uniformBufferStandardLayout",
                 "VK_KHR_uniform_buffer_standard_layout",
