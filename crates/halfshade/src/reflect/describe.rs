@@ -35,6 +35,9 @@ pub fn describe(module: &Module, words: &[u32]) -> Result<Reflection, Diagnostic
         // Where there are several entry points, each has the inputs and outputs that its code names.
         let declared = if module.entry_points.len() == 1 { &module.interface[..] } else { &[] };
         it.entry_point(entry, reached.iter().chain(declared).copied().collect());
+        if reached.iter().any(|&value| it.is_writable(value)) {
+            it.require_stores(entry);
+        }
         used.extend(reached);
     }
     let mut all: BTreeSet<Value> = used.iter().chain(&module.interface).copied().collect();
@@ -49,7 +52,6 @@ pub fn describe(module: &Module, words: &[u32]) -> Result<Reflection, Diagnostic
     if it.shapes.members > MAX_MEMBERS {
         return Err(Diagnostic::error(None, format!("the interface has more members than the limit of {MAX_MEMBERS}")));
     }
-    it.require_stores();
     it.out.bindings.sort_by_key(|binding| (binding.set, binding.binding));
     it.out.specialization_constants.sort_by_key(|constant| constant.id);
     Ok(it.out)
@@ -166,11 +168,15 @@ impl Describer<'_> {
             let element = module.types.without_arrays(ty);
             let descriptor_type = descriptor_type(class, module.types.kind(element));
             let mut variable = self.variable(value);
-            if module.types.as_struct(element).is_some() {
+            if let Some(id) = module.types.as_struct(element) {
+                // WGSL's buffer is the struct itself, and the block around it only SPIR-V's.
+                let element = match module.types.members(id) {
+                    [only] if module.source_language.0 == WGSL && module.types.as_struct(only.ty).is_some() => only.ty,
+                    _ => element,
+                };
                 variable =
                     Variable { array: variable.array, ..self.block(element, name, class == StorageClass::Uniform) };
             }
-            let is_storage = descriptor_type.starts_with("storage") || descriptor_type == "tensor";
             self.out.bindings.push(Binding {
                 set: self.decoration(value, Decoration::DescriptorSet).unwrap_or(0),
                 binding,
@@ -178,25 +184,31 @@ impl Describer<'_> {
                 count: variable.array.iter().try_fold(1u64, |count, it| Some(count.saturating_mul(it.length?))),
                 used,
                 readable: !self.is_all(value, Decoration::NonReadable),
-                writable: is_storage && !self.is_all(value, Decoration::NonWritable),
+                writable: self.is_writable(value),
                 variable,
             });
         }
     }
 
     /// Vulkan has features for writing memory from the stages that draw.
-    fn require_stores(&mut self) {
-        if !self.out.bindings.iter().any(|binding| binding.writable && binding.used) {
-            return;
+    fn require_stores(&mut self, entry: &halfshade_ir::EntryPoint) {
+        let is_one_of = |stages: &[Stage]| stages.iter().any(|stage| stage.execution_model() == entry.model);
+        if is_one_of(&[Stage::Fragment]) {
+            self.out.requirements.add_feature("fragmentStoresAndAtomics", "", 0);
+        } else if is_one_of(&[Stage::Vertex, Stage::TessControl, Stage::TessEvaluation, Stage::Geometry]) {
+            self.out.requirements.add_feature("vertexPipelineStoresAndAtomics", "", 0);
         }
-        for entry in &self.module.entry_points {
-            let is_one_of = |stages: &[Stage]| stages.iter().any(|stage| stage.execution_model() == entry.model);
-            if is_one_of(&[Stage::Fragment]) {
-                self.out.requirements.add_feature("fragmentStoresAndAtomics", "", 0);
-            } else if is_one_of(&[Stage::Vertex, Stage::TessControl, Stage::TessEvaluation, Stage::Geometry]) {
-                self.out.requirements.add_feature("vertexPipelineStoresAndAtomics", "", 0);
-            }
-        }
+    }
+
+    /// Whether a value is a descriptor through which its declaration lets the shader write.
+    fn is_writable(&self, value: Value) -> bool {
+        let types = &self.module.types;
+        let kind = self
+            .class(value)
+            .map(|class| descriptor_type(class, types.kind(types.without_arrays(self.module[value].ty))));
+        kind.is_some_and(|kind| kind.starts_with("storage") || kind == "tensor")
+            && self.decoration(value, Decoration::Binding).is_some()
+            && !self.is_all(value, Decoration::NonWritable)
     }
 }
 
