@@ -27,6 +27,8 @@ impl Assembly<'_> {
             Operand::Id(id) => f.write_str(&self.id(*id)),
             Operand::Number(number) => number.fmt(f),
             Operand::Text(text) => write!(f, "\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
+            // `spirv-as` does not know this one's set.
+            Operand::Extended(number, Some(item)) if item.name() == "DebugBreak" => number.fmt(f),
             Operand::Enumerant(_, item) | Operand::Extended(_, Some(item)) => f.write_str(item.name()),
             Operand::Extended(number, None) => number.fmt(f),
             Operand::Operation(item) => f.write_str(&item.name()["Op".len()..]),

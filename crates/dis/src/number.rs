@@ -63,11 +63,17 @@ impl fmt::Display for Number {
                 decimal(f, f32::from_bits(bits as u32).into(), 9)
             }
             (_, Some((11, 52))) if is_plain(f64::from_bits(bits).classify()) => decimal(f, f64::from_bits(bits), 17),
+            // `spirv-as` misreads the subnormal numbers of the formats below a byte.
+            (Format::Float { width: width @ ..8, .. }, Some((_, fraction)))
+                if (1..1 << fraction).contains(&(bits & !(1 << (width - 1)))) =>
+            {
+                write!(f, "!{bits}")
+            }
             (_, Some((exponent, fraction))) => hexadecimal(f, bits, exponent, fraction),
             (Format::Float { encoding: "Float8UnsignedE8M0EXT", .. }, _) if bits < 0xff => {
                 write!(f, "0x1p{:+}", bits as i32 - 127)
             }
-            (Format::Float { encoding: "MXInt8EXT", .. }, _) => {
+            (Format::Float { encoding: "MXInt8EXT", .. }, _) if bits != 0x80 => {
                 hexadecimal(f, (f64::from(bits as i8) / 64.0).to_bits(), 11, 52)
             }
             // The assembler's way to give a word as it is.

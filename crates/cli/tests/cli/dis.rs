@@ -1,7 +1,5 @@
 //! Disassembly: `dis`, and the options of glslang and glslc that print it.
 
-use std::process::Command;
-
 use crate::Folder;
 
 const SHADER: &str = r#"#version 450
@@ -109,22 +107,36 @@ fn no_changed_word_panics() {
 }
 
 #[test]
+#[ignore = "needs spirv-as"]
+fn small_floats_go_through_the_assembler() {
+    const HEADER: [u32; 5] = [0x0723_0203, 0x1_0000, 0, 1 << 20, 0];
+    // IEEE's half, bfloat16, E4M3, E5M2, E2M3, E3M2, E2M1, UE8M0 and MXINT8: a width and an encoding.
+    let types: [&[u32]; 9] =
+        [&[16], &[16, 0], &[8, 4214], &[8, 4215], &[6, 4223], &[6, 4224], &[4, 4225], &[8, 4226], &[8, 4227]];
+    let folder = Folder::with(&[]);
+    for ty in types {
+        let mut words = [&HEADER[..], &[(2 + ty.len() as u32) << 16 | 22, 1], ty].concat();
+        words.extend((0..1 << ty[0]).flat_map(|bits| [4 << 16 | 43, 1, bits + 2, bits]));
+        folder.write("a.spv", words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
+        folder.succeed("dis a.spv --raw-id -o text");
+        folder.tool("spirv-as --preserve-numeric-ids text -o again.spv");
+        let changed: Vec<_> =
+            words.iter().zip(folder.module("again.spv").0).skip(5).filter(|it| *it.0 != it.1).collect();
+        assert_eq!(changed, [], "{ty:?}");
+    }
+}
+
+#[test]
 #[ignore = "needs glslang, spirv-dis and spirv-as"]
 fn the_originals_agree() {
     let folder = compiled();
-    let peer = |line: &str| {
-        let words: Vec<_> = line.split(' ').collect();
-        let output = Command::new(words[0]).args(&words[1..]).current_dir(folder.path("")).output().unwrap();
-        assert!(output.status.success(), "{line}: {output:?}");
-        String::from_utf8(output.stdout).unwrap()
-    };
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    let listing = peer("glslang -H --quiet a.comp -o peer.spv");
+    let listing = folder.tool("glslang -H --quiet a.comp -o peer.spv");
     assert_eq!(squeezed(&folder.succeed("dis peer.spv --style glslang").out), squeezed(&listing));
     for module in ["a.spv", "peer.spv"] {
-        assert_eq!(folder.succeed(&format!("dis {module}")).out, peer(&format!("spirv-dis {module}")));
+        assert_eq!(folder.succeed(&format!("dis {module}")).out, folder.tool(&format!("spirv-dis {module}")));
         folder.succeed(&format!("dis {module} --raw-id -o text"));
-        peer("spirv-as --preserve-numeric-ids text -o again.spv");
+        folder.tool("spirv-as --preserve-numeric-ids text -o again.spv");
         assert_eq!(folder.module("again.spv").0[5..], folder.module(module).0[5..]);
     }
 }

@@ -1,7 +1,5 @@
 //! Embedded output, through the compilers that read it.
 
-use std::process::Command;
-
 use crate::build::SQUARE;
 use crate::{EMPTY, Folder, finish};
 
@@ -13,16 +11,6 @@ fn project(emit: &str) -> Folder {
     folder.succeed("build m.toml --out out");
     folder.succeed(&format!("build m.toml --out out --emit {emit}"));
     folder
-}
-
-/// Runs another program in the folder, and returns what it prints.
-fn tool(folder: &Folder, line: &str) -> String {
-    let words = shlex::split(line).unwrap();
-    let program = if words[0].starts_with("./") { folder.path(&words[0]) } else { words[0].clone().into() };
-    let output = Command::new(program).args(&words[1..]).current_dir(folder.path("")).output().unwrap();
-    let (out, err) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-    assert!(output.status.success(), "{line}: {out}{err}");
-    out.into()
 }
 
 /// What both programs print: five choices, and the size and the last word but two of a module.
@@ -59,8 +47,8 @@ fn rust_picks_by_features() {
             println!("{} {} {}", image.name(), size_of_val(words), words[words.len() - 3]);
         }"#;
     folder.write("main.rs", program);
-    tool(&folder, "rustc --edition 2021 main.rs");
-    assert_eq!(tool(&folder, "./main"), expected(&folder));
+    folder.tool("rustc --edition 2021 main.rs");
+    assert_eq!(folder.tool("./main"), expected(&folder));
 }
 
 #[test]
@@ -83,8 +71,8 @@ fn c_picks_by_features() {
         }"#;
     folder.write("main.c", program);
     for compiler in ["cc -std=c99", "c++ -x c++"] {
-        tool(&folder, &format!("{compiler} -Wall -Wextra -pedantic -Werror -Iout main.c -o main"));
-        assert_eq!(tool(&folder, "./main"), expected(&folder));
+        folder.tool(&format!("{compiler} -Wall -Wextra -pedantic -Werror -Iout main.c -o main"));
+        assert_eq!(folder.tool("./main"), expected(&folder));
     }
 }
 
@@ -102,15 +90,15 @@ fn cmake_rebuilds_what_an_included_file_changes() {
     let files =
         [("CMakeLists.txt", &*lists), ("main.c", program), ("s/a.comp", shader), ("m.toml", "sources = 's/*.comp'")];
     let folder = Folder::with(&files);
-    tool(&folder, &format!("cmake -S . -B 'the build' '-DHALFSHADE_EXECUTABLE={}'", crate::PROGRAM));
+    folder.tool(&format!("cmake -S . -B 'the build' '-DHALFSHADE_EXECUTABLE={}'", crate::PROGRAM));
     for more in ["", "layout(binding = 0) buffer B { int b; };"] {
         folder.write("s/more.glsl", more);
-        tool(&folder, "cmake --build 'the build'");
+        folder.tool("cmake --build 'the build'");
         let size = finish(&mut folder.command("compile s/a.comp -o -"), "").bytes.len();
-        assert_eq!(tool(&folder, "'./the build/main'"), size.to_string());
+        assert_eq!(folder.tool("'./the build/main'"), size.to_string());
     }
-    assert!(!tool(&folder, "cmake --build 'the build'").contains("Building"));
+    assert!(!folder.tool("cmake --build 'the build'").contains("Building"));
     folder.write("s/b.comp", EMPTY);
-    tool(&folder, "cmake --build 'the build'");
+    folder.tool("cmake --build 'the build'");
     assert_eq!(folder.listing_of("the build/shaders"), ["a.spv.h", "b.spv.h"]);
 }

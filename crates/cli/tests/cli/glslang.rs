@@ -121,7 +121,7 @@ fn the_printed_limits_can_be_edited_and_read_back() {
 
 #[test]
 fn names_stay_unless_they_are_stripped() {
-    let folder = Folder::with(&[("a.comp", EMPTY)]);
+    let folder = Folder::with(&[("a.comp", "#version 450\nlayout(binding = 0) buffer B { int b; };\nvoid main() {}")]);
     for (option, kept) in [("-O", true), ("-g0", false)] {
         folder.succeed(&format!("glslang -V a.comp {option}"));
         assert_eq!(folder.module("comp.spv").has_names(), kept, "{option}");

@@ -93,6 +93,16 @@ impl Folder {
         run
     }
 
+    /// Runs another program in the folder, and returns what it prints.
+    fn tool(&self, line: &str) -> String {
+        let words = shlex::split(line).unwrap();
+        let program = if words[0].starts_with("./") { self.path(&words[0]) } else { words[0].clone().into() };
+        let output = Command::new(program).args(&words[1..]).current_dir(self.path("")).output().unwrap();
+        let (out, err) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+        assert!(output.status.success(), "{line}: {out}{err}");
+        out.into()
+    }
+
     /// Checks that a run fails with status 1, says `words` and makes no file.
     #[track_caller]
     fn refuse(&self, line: &str, words: &str) {
