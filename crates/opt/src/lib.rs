@@ -54,9 +54,9 @@ impl Optimizer {
             let function = self.calls.order[index];
             self.optimize(module, function, memory, options);
         }
-        // An expression on specialization constants is no part of the interface, though it has a name.
+        // An expression on specialization constants is no part of the interface, unless it has a decoration.
         let mut interface = std::mem::take(&mut module.interface);
-        interface.retain(|&value| matches!(module[value].op, Op::SpecConstant) || !module[value].is_static());
+        interface.retain(|&value| self.values[value].pinned || !module[value].is_static());
         module.interface = interface;
         if !options.keep_variables && module.debug.is_none() {
             let mut names = std::mem::take(&mut module.names);
@@ -69,7 +69,7 @@ impl Optimizer {
         let Optimizer { values, calls, locals, simplifier, sweeper, body, spare } = self;
         calls.expand(module, values, function, body);
         split::split_aggregates(module, values, body, spare);
-        if module.entry_points.iter().any(|entry| entry.function == function) {
+        if !options.keep_uncalled && module.entry_points.iter().any(|entry| entry.function == function) {
             locals.adopt_privates(module, values, body);
         }
         locals.analyze(module, values, body, !options.keep_variables);

@@ -81,8 +81,10 @@ impl Context<'_> {
                 operands.get(..count).is_some_and(|head| head.iter().all(|one| one.as_value().is_some()))
             };
             match op {
-                Op::Load if values(1) => self.write_load(value, operands),
-                Op::Store if values(2) => self.write_store(operands),
+                Op::Load if values(1) && module[operands[0].value()].class().is_some() => {
+                    self.write_load(value, operands)
+                }
+                Op::Store if values(2) && module[operands[0].value()].class().is_some() => self.write_store(operands),
                 Op::AccessChain | Op::InBoundsAccessChain if values(operands.len().max(1)) => {
                     self.write_access_chain(value, operands)
                 }

@@ -178,9 +178,9 @@ fn check_operation(parser: &mut Parser, call: &Call, ty: Type, controls: usize, 
         parser.require(gate, call.token, &format!("`{}` on a `{}`", call.row.name, parser.spell(ty)));
     }
     if call.arguments.len as usize > controls {
-        check_semantics(parser, call, controls + 1, operation.op(scalar));
+        check_semantics(parser, call, controls, controls + 1, operation.op(scalar));
         if operation == CompareSwap {
-            check_semantics(parser, call, controls + 3, Op::AtomicLoad);
+            check_semantics(parser, call, controls, controls + 3, Op::AtomicLoad);
             check_unequal_semantics(parser, call, controls + 1);
         }
     }

@@ -117,7 +117,8 @@ pub const SCOPE: Parameter = INT.mode(Mode::Constant);
 pub const fn scoped_barrier(name: &'static str, parameters: &'static [Parameter], op: Op) -> FunctionRow {
     family(SCOPED).row(name, VOID, parameters, Recipe::Custom(explicit_barrier)).data(op.0 as u32).check(
         |parser, call| {
-            check_semantics(parser, call, call.arguments.len as usize - 2, Op(call.row.data as u16));
+            let count = call.arguments.len as usize;
+            check_semantics(parser, call, count - 3, count - 2, Op(call.row.data as u16));
         },
     )
 }
@@ -161,12 +162,12 @@ fn explicit_barrier(parser: &mut Parser, call: &Call, values: &[Value]) -> Value
     parser.emit_from_stack(Op(call.row.data as u16), Type::VOID, start)
 }
 
-/// Checks the storage classes at argument `index` and the semantics after it, for the instruction `op`.
-pub fn check_semantics(parser: &mut Parser, call: &Call, index: usize, op: Op) {
+/// Checks the memory scope at argument `scope`, the storage classes at `index` and the semantics after it, for the instruction `op`.
+pub fn check_semantics(parser: &mut Parser, call: &Call, scope: usize, index: usize, op: Op) {
     let word = |index| known_word(parser, call, index);
     let (Some(storage), Some(semantics)) = (word(index), word(index + 1)) else { return };
     let needs_model = semantics & (MAKE_AVAILABLE | MAKE_VISIBLE | VOLATILE) != 0 || storage & OUTPUT_MEMORY != 0;
-    let scope = word(index - 1);
+    let scope = word(scope);
     let order = semantics & (ACQUIRE | RELEASE | ACQUIRE_RELEASE);
     let is_barrier = matches!(
         op,

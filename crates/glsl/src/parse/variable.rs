@@ -160,9 +160,13 @@ impl Parser {
         if needs_memory || !ty.is_numeric() || ty.is_matrix() {
             return self.local(qualifiers, ty, precision, name, Some(node));
         }
+        let older = self.ir.value_count();
         let value = self.value(node);
         // It must not pass for a constant expression, should it have come out as a constant.
         let value = if self.ir[value].is_static() { self.ir.emit(Op::CopyObject, ty, &[value.into()]) } else { value };
+        if value.index() >= older {
+            self.name_value(value, name);
+        }
         self.add_variable(value, name, qualifiers, precision)
     }
 

@@ -169,7 +169,8 @@ impl Simplifier<'_> {
         let instruction = self.module[value];
         let small = self.module.types.contents(instruction.ty).scalars.and(ScalarSet::SMALL);
         if !small.is_empty()
-            && !matches!(instruction.op, Op::FConvert | Op::SConvert | Op::UConvert | Op::AccessChain | Op::CopyObject)
+            && instruction.class().is_none()
+            && !matches!(instruction.op, Op::FConvert | Op::SConvert | Op::UConvert | Op::CopyObject)
         {
             self.computed = self.computed.or(small);
         }

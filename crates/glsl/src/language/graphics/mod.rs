@@ -58,8 +58,6 @@ pub struct State {
     task_memory: Option<VariableId>,
     view_count: Option<u32>,
     passes_through: bool,
-    /// Whether there is a subpass input, and whether there is a tile image.
-    attachment_kinds: [bool; 2],
     tile_rate: [Option<u32>; 3],
     /// The first use of a built-in that SPIR-V lacks.
     inexpressible: Option<TokenId>,

@@ -111,11 +111,8 @@ fn check_tile_image(parser: &mut Parser, id: VariableId, qualifiers: &Qualifiers
         token,
         "`tileImageEXT` and the `attachmentEXT` types go together",
     );
-    let kinds = [has_dim(&parser.ir, element, Dim::SubpassData), is_attachment];
-    if let Some(kind) = kinds.iter().position(|&is_of_kind| is_of_kind) {
-        parser.interface.graphics.attachment_kinds[kind] = true;
-        let has_both = parser.interface.graphics.attachment_kinds == [true; 2];
-        parser.ensure(!has_both, token, "a shader cannot have both subpass inputs and tile images");
+    if parser.dialect.has(EXT_shader_tile_image) && has_dim(&parser.ir, element, Dim::SubpassData) {
+        parser.error(token, "a shader that enables tile images cannot have subpass inputs");
     }
     if storage == STORAGE {
         match parser.decoration_value(qualifiers, Decoration::Location) {
