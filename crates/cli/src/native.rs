@@ -1,7 +1,6 @@
 //! halfshade's own commands.
 
 use std::ffi::OsString;
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, ValueEnum};
@@ -17,7 +16,7 @@ use crate::output::{self, Destination};
 use crate::registers::HlslOptions;
 use crate::{Outcome, arguments, commands};
 
-/// A fast shader compiler: GLSL and WGSL in, SPIR-V out
+/// A fast shader compiler: GLSL and WGSL in, SPIR-V and HLSL out
 #[derive(Parser)]
 #[command(name = "halfshade", version, after_help = COMPATIBLE_COMMANDS)]
 enum Command {
@@ -47,6 +46,9 @@ struct Compile {
     /// Optimize the module
     #[arg(short = 'O')]
     optimize: bool,
+    /// With -O, as -Os: optimize for size
+    #[arg(short = 's', requires = "optimize")]
+    for_size: bool,
     /// Add source lines for debuggers
     #[arg(short = 'g')]
     debug: bool,
@@ -101,9 +103,9 @@ pub struct Shader {
     #[arg(long, value_name = "ENV")]
     #[arg(value_parser = |name: &str| arguments::environment(name).ok_or("it is not a target environment"))]
     target_env: Option<Target>,
-    /// Give a WGSL override a number, true or false; NAME may be its @id
+    /// Fix a specialization constant or a WGSL override to a number, true or false; NAME may be its id
     #[arg(long = "override", value_name = "NAME=VALUE", value_parser = override_value)]
-    overrides: Vec<(String, f64)>,
+    overrides: Vec<(String, String)>,
     /// Define the macros of a precision variant: fp32, fp16p, fp16pa, fp16s, fp16sa, image, image_fp16p and so on
     #[arg(long, value_name = "VARIANT")]
     precision: Option<Precision>,
@@ -123,10 +125,10 @@ fn language(name: &str) -> Result<Language, &'static str> {
     }
 }
 
-fn override_value(argument: &str) -> Result<(String, f64), &'static str> {
+fn override_value(argument: &str) -> Result<(String, String), &'static str> {
     let (name, value) = argument.split_once('=').ok_or("it is not NAME=VALUE")?;
-    let truth = value.parse::<bool>().map(|truth| u8::from(truth).into());
-    Ok((name.into(), truth.or_else(|_| value.parse()).map_err(|_| "the value is not a decimal number, true or false")?))
+    let is_value = value.parse::<bool>().is_ok() || value.parse::<f64>().is_ok();
+    is_value.then(|| (name.into(), value.into())).ok_or("the value is not a decimal number, true or false")
 }
 
 impl Shader {
@@ -138,7 +140,7 @@ impl Shader {
         let (mut options, mut includer) = (Options::new(), FileIncluder::new());
         options.include_by_default(true);
         self.target_env.iter().for_each(|&target| _ = options.target(target));
-        self.overrides.iter().for_each(|(name, value)| _ = options.override_value(name, *value));
+        self.overrides.iter().for_each(|(name, value)| _ = options.override_value(name, value));
         if let Some(entry) = &self.entry {
             options.source_entry_point(entry).entry_point(entry);
         }
@@ -166,7 +168,9 @@ pub fn read(path: &Path) -> Result<File, String> {
 
 fn compile(compiler: &mut Compiler, command: Compile) -> Outcome {
     let (mut options, mut includer) = command.shader.settings();
-    options.optimization(if command.optimize { Optimization::Performance } else { Optimization::None });
+    if command.optimize {
+        options.optimization(if command.for_size { Optimization::Size } else { Optimization::Performance });
+    }
     options.debug_info(if command.debug { DebugInfo::Lines } else { DebugInfo::None });
     let is_hlsl = command.to == Product::Hlsl;
     if is_hlsl && command.debug {
@@ -216,7 +220,7 @@ fn check(compiler: &mut Compiler, command: Check) -> Outcome {
 
 pub fn show(diagnostics: &[Diagnostic], file: &str) {
     for diagnostic in diagnostics {
-        let color = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        let color = output::has_color();
         let text = if diagnostic.location.is_some() { diagnostic.render(color) } else { diagnostic.line(file) };
         output::report(&(text + "\n\n"));
     }

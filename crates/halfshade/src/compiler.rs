@@ -178,8 +178,6 @@ impl Compiler {
         if input.language == Language::Wgsl {
             wgsl::check_settings(&input, options)?;
             return self.run_in(Stage::Compute, goal, &mut input, options);
-        } else if !options.wgsl.overrides.is_empty() {
-            return Err(Error::new(ErrorKind::Unsupported, "overrides are for WGSL, and this is GLSL"));
         }
         // Finding the pragma takes a run of the preprocessor, which most shaders can be spared.
         if let Some(stage) = input.stage.or_else(|| input.default_stage.filter(|_| !pragma::may_be_in(first.text))) {
@@ -238,7 +236,7 @@ impl Compiler {
                 outcome = outcome.and_then(|()| wgsl::prepare_for_spirv(module, target, &mut self.late_warnings));
             }
             if outcome.is_ok() {
-                outcome = passes::optimize(&mut self.optimizer, module, options, goal == Goal::Hlsl);
+                outcome = passes::optimize(&mut self.optimizer, module, self.language, options, goal == Goal::Hlsl);
             }
             if goal == Goal::Dump {
                 self.text = halfshade_ir::dump(module);

@@ -38,7 +38,7 @@ pub struct Options {
     pub(crate) hlsl: halfshade_hlsl::Options,
     pub(crate) warnings: Warnings,
     pub(crate) optimization: Optimization,
-    pub(crate) specializations: Vec<(String, String)>,
+    pub(crate) overrides: Vec<(String, String)>,
     pub(crate) keep_uncalled: bool,
     pub(crate) strip_names: bool,
     pub(crate) optimization_strips_names: bool,
@@ -63,13 +63,6 @@ macro_rules! setters {
 }
 
 impl Options {
-    /// Bakes the specialization constant with this name or id to a number, `true` or `false`. The optimizer then runs,
-    /// at least as for [`Optimization::Size`], so that the branches on it fold away.
-    pub fn specialize(&mut self, constant: &str, value: &str) -> &mut Options {
-        self.specializations.push((constant.to_owned(), value.to_owned()));
-        self
-    }
-
     /// The default settings.
     pub fn new() -> Options {
         Options::default()
@@ -107,10 +100,15 @@ impl Options {
         }
     }
 
-    /// Gives a WGSL `override`, named by its identifier or its decimal `@id`, the value that it then always has. A
-    /// `bool` is whether the value is not zero. The other overrides become specialization constants.
-    pub fn override_value(&mut self, name: &str, value: f64) -> &mut Options {
-        self.wgsl.overrides.push((name.into(), value));
+    /// Fixes a specialization constant of GLSL or an `override` of WGSL, given by its name or its id, to a number,
+    /// `true` or `false`. The others stay specialization constants.
+    ///
+    /// For GLSL the optimizer then runs, at least as for [`Optimization::Size`], so that branches on it fold away.
+    pub fn override_value(&mut self, name: &str, value: impl ToString) -> &mut Options {
+        let text = value.to_string();
+        let number = text.parse::<bool>().map(f64::from).or_else(|_| text.parse());
+        self.wgsl.overrides.push((name.into(), number.unwrap_or(f64::NAN)));
+        self.overrides.push((name.into(), text));
         self
     }
 

@@ -16,7 +16,6 @@ mod split;
 mod sweep;
 mod values;
 
-use halfshade_ir::spv::Op;
 use halfshade_ir::{Module, Value};
 pub use specialize::specialize;
 

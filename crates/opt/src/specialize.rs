@@ -9,9 +9,8 @@ fn parse(scalar: Scalar, text: &str) -> Option<u64> {
     if scalar.is_float() {
         return text.parse().ok().map(|number| scalar.encode(number));
     }
-    let number = match (text, text.strip_prefix("0x")) {
-        ("true" | "false", _) if scalar == Scalar::Bool => (text == "true").into(),
-        (_, Some(digits)) => i128::from_str_radix(digits, 16).ok()?,
+    let number: i128 = match text.parse::<bool>() {
+        Ok(truth) if scalar == Scalar::Bool => truth.into(),
         _ => text.parse().ok()?,
     };
     let bits = number as u64 & if scalar == Scalar::Bool { 1 } else { scalar.mask() };

@@ -173,7 +173,7 @@ impl Case {
                         .next()
                         .and_then(|setting| setting.split_once('='))
                         .ok_or("`--override` takes NAME=VALUE")?;
-                    self.options.specialize(name, value)
+                    self.options.override_value(name, value)
                 }
                 "-g" => self.options.debug_info(DebugInfo::Lines),
                 "-gV" => self.options.debug_info(DebugInfo::NonSemantic),

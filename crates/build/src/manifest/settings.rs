@@ -14,7 +14,7 @@ pub enum Setting {
     Precision(Precision),
     /// `None` removes the macro.
     Define(String, Option<String>),
-    Override(String, f64),
+    Override(String, String),
     Preamble(String),
     IncludeFolder(String),
     Target(Target),
@@ -37,7 +37,8 @@ pub struct Recipe {
 pub fn take(table: &mut Table) -> Result<Vec<Setting>, Failure> {
     let mut settings = table.take_entries("defines")?.iter().map(define).collect::<Result<Vec<_>, _>>()?;
     for Entry { key, value, .. } in table.take_entries("overrides")? {
-        let number = value.flag().map(f64::from).ok().or_else(|| value.word().ok()?.parse().ok());
+        let number = || value.word().ok().filter(|word| word.parse::<f64>().is_ok());
+        let number = value.flag().map(|flag| flag.to_string()).ok().or_else(number);
         let number = number.ok_or_else(|| value.place.error("an override is a number, `true` or `false`"))?;
         settings.push(Setting::Override(key.into(), number));
     }
@@ -111,7 +112,7 @@ impl Recipe {
                 Setting::Precision(precision) => _ = options.precision(precision),
                 Setting::Define(ref name, Some(ref value)) => _ = options.define(name, value),
                 Setting::Define(ref name, None) => _ = options.undefine(name),
-                Setting::Override(ref name, value) => _ = overrides.insert(name, value),
+                Setting::Override(ref name, ref value) => _ = overrides.insert(name, value),
                 Setting::Preamble(ref text) => _ = options.preamble(text),
                 Setting::IncludeFolder(ref folder) => _ = recipe.includer.folder(folder),
                 Setting::Target(target) => _ = options.target(target),

@@ -55,11 +55,13 @@ fn prefer_numbers(module: &mut Module) {
 pub(crate) fn optimize(
     optimizer: &mut halfshade_opt::Optimizer,
     module: &mut Module,
+    language: crate::Language,
     options: &Options,
     for_text: bool,
 ) -> Result<(), Diagnostic> {
-    if !options.specializations.is_empty() {
-        halfshade_opt::specialize(module, &options.specializations)?;
+    // WGSL's front end sets its overrides itself, since constant expressions on them can be errors.
+    if language == crate::Language::Glsl && !options.overrides.is_empty() {
+        halfshade_opt::specialize(module, &options.overrides)?;
     } else if options.optimization == crate::Optimization::None {
         return Ok(());
     }

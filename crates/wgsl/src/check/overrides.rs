@@ -100,7 +100,8 @@ impl Checker {
         let value = if scalar == Scalar::Bool { self.ir.bool(number != 0.0) } else { self.ir.number(scalar, number) };
         let fits = match self.ir.integer(value) {
             Some(integer) => integer as f64 == number,
-            None => scalar == Scalar::Bool || scalar.decode(scalar.encode(number)).is_finite(),
+            None if scalar == Scalar::Bool => !number.is_nan(),
+            None => scalar.decode(scalar.encode(number)).is_finite(),
         };
         if fits {
             return Ok(value);
