@@ -85,6 +85,15 @@ fn wgsl_has_variants_by_entry_point_and_override() {
 }
 
 #[test]
+fn an_override_keeps_all_its_bits() {
+    let text =
+        "#version 450\n#extension GL_ARB_gpu_shader_int64 : require\nlayout(constant_id = 0) const int64_t n = 0;
+        layout(binding = 0) buffer B { int64_t b; };\nvoid main() { b = n; }";
+    let folder = outputs("sources = 'a.comp'\noverrides.n = 9007199254740993", &[("a.comp", text)]);
+    assert!(folder.succeed("dis out/a.spv").out.contains("OpConstant %long 9007199254740993"));
+}
+
+#[test]
 fn a_manifest_may_be_saved_in_any_way() {
     let text = "sources = ['a.comp']\npreamble = '''\n#define SIZE \\\n 7'''";
     let utf16 = "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
