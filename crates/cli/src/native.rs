@@ -126,9 +126,7 @@ fn language(name: &str) -> Result<Language, &'static str> {
 }
 
 fn override_value(argument: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = argument.split_once('=').ok_or("it is not NAME=VALUE")?;
-    let is_value = value.parse::<bool>().is_ok() || value.parse::<f64>().is_ok();
-    is_value.then(|| (name.into(), value.into())).ok_or("the value is not a decimal number, true or false")
+    argument.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("it is not NAME=VALUE")
 }
 
 impl Shader {

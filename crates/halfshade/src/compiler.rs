@@ -220,7 +220,7 @@ impl Compiler {
         } else {
             let module = match self.language {
                 Language::Glsl => self.frontend.compile(files, stage, &options.glsl, &mut input.includer),
-                Language::Wgsl => self.wgsl.compile(files[0].name, files[0].text, &options.wgsl),
+                Language::Wgsl => self.wgsl.compile(files[0].name, files[0].text, &wgsl::front_end_options(options)),
             };
             let Some(module) = module else { return Err(self.failure(None, options)) };
             let (mut outcome, target) = (Ok(()), options.target_for(self.language));
@@ -231,9 +231,12 @@ impl Compiler {
                 }
             }
             outcome = outcome.and_then(|()| passes::run(module, options));
-            // Reflection tells the layouts of the source, so it looks at the module before SPIR-V's changes to them.
-            if is_wgsl && matches!(goal, Goal::Spirv | Goal::Check) {
-                outcome = outcome.and_then(|()| wgsl::prepare_for_spirv(module, target, &mut self.late_warnings));
+            if is_wgsl && matches!(goal, Goal::Spirv | Goal::Check | Goal::Reflection) {
+                outcome = outcome.and_then(|()| wgsl::adapt_modes(module, target, &mut self.late_warnings));
+                // Reflection tells the members of each buffer, which this may replace by plain words.
+                if goal != Goal::Reflection {
+                    outcome = outcome.and_then(|()| halfshade_spirv::legalize_uniforms(module));
+                }
             }
             if outcome.is_ok() {
                 outcome = passes::optimize(&mut self.optimizer, module, self.language, options, goal == Goal::Hlsl);

@@ -78,7 +78,7 @@ impl<'a> Input<'a> {
     /// let text = "override size = 64; @compute @workgroup_size(size) fn main() {}";
     /// let input = Input::new("generated", text).language(Language::Wgsl);
     /// let mut compiler = Compiler::new();
-    /// let output = compiler.reflect(input, Options::new().override_value("size", 32.0))?;
+    /// let output = compiler.reflect(input, Options::new().override_value("size", 32))?;
     /// assert_eq!(output.reflection().entry_points[0].workgroup_size, Some([32, 1, 1]));
     /// # Ok::<(), halfshade::Error>(())
     /// ```

@@ -34,7 +34,6 @@ pub enum Warnings {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub(crate) glsl: halfshade_glsl::Options,
-    pub(crate) wgsl: halfshade_wgsl::Options,
     pub(crate) hlsl: halfshade_hlsl::Options,
     pub(crate) warnings: Warnings,
     pub(crate) optimization: Optimization,
@@ -105,10 +104,7 @@ impl Options {
     ///
     /// For GLSL the optimizer then runs, at least as for [`Optimization::Size`], so that branches on it fold away.
     pub fn override_value(&mut self, name: &str, value: impl ToString) -> &mut Options {
-        let text = value.to_string();
-        let number = text.parse::<bool>().map(f64::from).or_else(|_| text.parse());
-        self.wgsl.overrides.push((name.into(), number.unwrap_or(f64::NAN)));
-        self.overrides.push((name.into(), text));
+        self.overrides.push((name.into(), value.to_string()));
         self
     }
 
@@ -175,7 +171,6 @@ impl Options {
     /// Sets the function of the source that is the entry point. The default is `main` in GLSL, and all in WGSL.
     pub fn source_entry_point(&mut self, name: &str) -> &mut Options {
         self.glsl.source_entry = Some(name.into());
-        self.wgsl.entry = Some(name.into());
         self
     }
 

@@ -6,6 +6,11 @@ use halfshade_ir::{Module, SpirvVersion, Stage, Target};
 
 use crate::{Error, ErrorKind, Input, Options};
 
+pub(crate) fn front_end_options(options: &Options) -> halfshade_wgsl::Options<'_> {
+    let (entry, debug_info) = (options.glsl.source_entry.as_deref(), options.glsl.debug_info);
+    halfshade_wgsl::Options { entry, overrides: &options.overrides, debug_info }
+}
+
 /// Refuses the settings that WGSL would otherwise ignore.
 pub(crate) fn check_settings(input: &Input, options: &Options) -> Result<(), Error> {
     let glsl = &options.glsl;
@@ -57,8 +62,8 @@ pub(crate) fn require_entry_point(module: &Module) -> Result<(), Diagnostic> {
     Err(error.with_hint("mark a function with `@compute`, `@vertex` or `@fragment`"))
 }
 
-/// Adapts a module to what Vulkan's SPIR-V can say.
-pub(crate) fn prepare_for_spirv(
+/// Adapts the execution modes to what Vulkan's SPIR-V can say.
+pub(crate) fn adapt_modes(
     module: &mut Module,
     target: Target,
     warnings: &mut Vec<Diagnostic>,
@@ -86,5 +91,5 @@ pub(crate) fn prepare_for_spirv(
             warnings.push(warning.with_hint(format!("create its pipeline with a `requiredSubgroupSize` of {size}")));
         }
     }
-    halfshade_spirv::legalize_uniforms(module)
+    Ok(())
 }

@@ -68,6 +68,20 @@ impl Scalar {
         Scalar::ALL[(bits.div_ceil(8).trailing_zeros() * 2 + if signed { 1 } else { 2 }) as usize]
     }
 
+    /// The bits of a value as a user writes it in a setting: a number, `true` or `false`.
+    pub fn parse(self, text: &str) -> Option<u64> {
+        if self.is_float() {
+            return text.parse().ok().map(|number| self.encode(number));
+        }
+        let number = match (text, text.strip_prefix("0x")) {
+            ("true" | "false", _) if self == Bool => (text == "true").into(),
+            (_, Some(digits)) => i128::from_str_radix(digits, 16).ok()?,
+            _ => text.parse().ok()?,
+        };
+        let bits = number as u64 & if self == Bool { 1 } else { self.mask() };
+        (self.to_i128(bits) == number).then_some(bits)
+    }
+
     /// The value of an integer of this type with these bits.
     pub const fn to_i128(self, bits: u64) -> i128 {
         let unused = 64 - self.bits();

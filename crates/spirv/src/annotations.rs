@@ -112,7 +112,13 @@ impl Context<'_> {
         for &(value, name) in &module.names {
             match self.slot(value).id {
                 0 => {}
-                id => self.name(Op::Name, &[id], name),
+                id => {
+                    // To a validator, a name is a use that the 8- and 16-bit storage capabilities do not allow.
+                    if module[value].class().is_none() && !self.options.strip_names {
+                        self.b.needs.compute_with(module.types.contents(module[value].ty).scalars);
+                    }
+                    self.name(Op::Name, &[id], name);
+                }
             }
         }
         for &(value, annotation) in &module.annotations {

@@ -57,7 +57,6 @@ impl Context<'_> {
     }
 
     /// 8- and 16-bit values need their arithmetic capability for anything but a copy or a change of width.
-
     fn demand_limited(&mut self, value: Value) {
         let (module, limited) = (self.module, self.b.needs.limited);
         let instruction = &module[value];

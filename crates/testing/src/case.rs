@@ -103,8 +103,14 @@ impl Case {
         let read = |variant: Option<&str>| {
             let (path, text) = (path.into(), text.into());
             let mut case = Case { path, text, variant: variant.map(Into::into), ..Case::default() };
+            if case.is_wgsl() {
+                case.target = Target::vulkan(1);
+            }
             for (line, directive) in directives().filter(|(_, one)| one.variant.is_none() || one.variant == variant) {
                 case.apply(line, &directive).map_err(|fault| format!("line {line}: {fault}"))?;
+            }
+            if case.is_wgsl() {
+                case.text = crate::wgsl::with_puts(&case.text, &case.expectations)?;
             }
             if case.is_refused() && !(case.expectations.is_empty() && case.contents.is_empty()) {
                 return Err("a shader with errors has no module to check".into());
@@ -112,6 +118,10 @@ impl Case {
             Ok(case)
         };
         variants.into_iter().map(read).collect()
+    }
+
+    pub fn is_wgsl(&self) -> bool {
+        self.path.extension() == Some("wgsl".as_ref())
     }
 
     pub fn is_refused(&self) -> bool {

@@ -8,6 +8,7 @@ mod number;
 mod tools;
 mod trials;
 pub mod vulkan;
+mod wgsl;
 
 pub use tools::{validate, validate_in};
 pub use trials::trials;

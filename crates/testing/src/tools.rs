@@ -13,20 +13,34 @@ fn run(command: &mut Command) -> Result<Output> {
     Ok(command.output().map_err(|error| format!("cannot run {}: {error}", command.get_program().display()))?)
 }
 
+const SCALAR_LAYOUT: &[&str] = &["--scalar-block-layout"];
+
+fn environment(target: Target) -> String {
+    match target.client {
+        Client::Vulkan { minor } => format!("vulkan1.{minor}"),
+        Client::OpenGl => "opengl4.5".into(),
+    }
+}
+
 /// Checks a module with `spirv-val`, for a device that has the scalar block layout.
 pub fn validate(module: &[u32], target: Target) -> Result {
-    match target.client {
-        Client::Vulkan { minor } => validate_in(module, &format!("vulkan1.{minor}")),
-        Client::OpenGl => validate_in(module, "opengl4.5"),
-    }
+    validate_in(module, &environment(target))
 }
 
 /// The same, for an environment by `spirv-val`'s name for it.
 pub fn validate_in(module: &[u32], environment: &str) -> Result {
+    validate_with(module, environment, SCALAR_LAYOUT)
+}
+
+/// Checks a module for a device that has no optional layout feature.
+pub fn validate_core(module: &[u32], target: Target) -> Result {
+    validate_with(module, &environment(target), &[])
+}
+
+fn validate_with(module: &[u32], environment: &str, features: &[&str]) -> Result {
     let mut file = NamedTempFile::new()?;
     file.write_all(&module.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())?;
-    let arguments = ["--scalar-block-layout", "--target-env", environment];
-    let output = run(Command::new("spirv-val").args(arguments).arg(file.path()))?;
+    let output = run(Command::new("spirv-val").args(features).args(["--target-env", environment]).arg(file.path()))?;
     if output.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
 }
 

@@ -16,7 +16,7 @@ pub fn trials(folder: &Path) -> Result<Vec<Trial>> {
     for path in glob::glob(&format!("{}/**/*.*", glob::Pattern::escape(&folder.to_string_lossy())))? {
         let path = path?;
         let name = path.strip_prefix(folder)?.to_string_lossy().replace('\\', "/");
-        if halfshade::stage_of_file(&name).is_none() {
+        if halfshade::stage_of_file(&name).is_none() && !name.ends_with(".wgsl") {
             continue;
         }
         for case in Case::all(&path, &halfshade::read_file(&path)?).map_err(|fault| format!("{name}: {fault}"))? {
@@ -37,7 +37,7 @@ pub fn trials(folder: &Path) -> Result<Vec<Trial>> {
                         .with_ignored_flag(true),
                 );
             }
-            if !test.case.glslang_is_wrong {
+            if !test.case.glslang_is_wrong && !test.case.is_wgsl() {
                 trials.push(trial("glslang", Test::holds_for_glslang).with_ignored_flag(true));
             }
         }
@@ -106,7 +106,8 @@ impl Test {
     fn runs_as_expected(&self, compile: fn(&Test, &Path, &str) -> Result<Vec<u32>>) -> Result<Vec<u32>> {
         let case = &self.case;
         let valid = |path: &Path, text: &str| {
-            compile(self, path, text).and_then(|module| tools::validate(&module, case.target).map(|()| module))
+            let validate = if case.is_wgsl() { tools::validate_core } else { tools::validate };
+            compile(self, path, text).and_then(|module| validate(&module, case.target).map(|()| module))
         };
         let module = &valid(&case.path, &case.text)?;
         match &case.vertex_shader {
@@ -115,7 +116,9 @@ impl Test {
                 let vertex = &valid(path, &halfshade::read_file(path)?)?;
                 execute::check(case, Shaders::Graphics { vertex, fragment: module })
             }
-            None if case.path.extension() == Some("comp".as_ref()) => execute::check(case, Shaders::Compute(module)),
+            None if case.is_wgsl() || case.path.extension() == Some("comp".as_ref()) => {
+                execute::check(case, Shaders::Compute(module))
+            }
             None => Err("only a compute shader, or a fragment shader with a `vertex`, can run".into()),
         }
         .map(|()| module.clone())

@@ -10,18 +10,20 @@ mod syntax;
 mod uniformity;
 
 use halfshade_ir::Module;
+use halfshade_ir::debug::DebugInfo;
 use halfshade_ir::diagnostic::{Diagnostic, Severity};
 use halfshade_ir::source::Sources;
 
 /// The error is boxed to keep results small.
 type Result<T = ()> = std::result::Result<T, Box<Diagnostic>>;
 
-#[derive(Clone, Debug, Default)]
-pub struct Options {
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options<'a> {
     /// The one entry point that the module gets, in place of all.
-    pub entry: Option<String>,
-    /// Values for `override` declarations, by name or decimal `@id`. The last for a declaration counts.
-    pub overrides: Vec<(String, f64)>,
+    pub entry: Option<&'a str>,
+    /// Values for `override` declarations, by name or decimal `@id`, as text. The last for a declaration counts.
+    pub overrides: &'a [(String, String)],
+    pub debug_info: DebugInfo,
 }
 
 /// Compiles one shader after another, and keeps its buffers between them.
@@ -35,6 +37,7 @@ impl Frontend {
     pub fn compile(&mut self, name: &str, text: &str, options: &Options) -> Option<&mut Module> {
         let checker = &mut self.checker;
         checker.diagnostics.clear();
+        checker.syntax.marks_statements = options.debug_info != DebugInfo::None;
         let parsed = checker.syntax.parse(name, text, &mut checker.diagnostics);
         if let Err(error) = parsed.and_then(|()| checker.check_module(options)) {
             checker.diagnostics.push(*error);

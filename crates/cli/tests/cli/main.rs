@@ -11,6 +11,7 @@ mod mapping;
 mod native;
 mod reflect;
 mod rewrites;
+mod wgsl;
 
 use std::fs;
 use std::io::Write;

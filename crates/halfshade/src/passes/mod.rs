@@ -4,20 +4,17 @@ mod invert_y;
 mod sampled_textures;
 
 use halfshade_ir::diagnostic::Diagnostic;
-use halfshade_ir::spv::{ExecutionModel, Op, Std450};
+use halfshade_ir::spv::{Op, Std450};
 use halfshade_ir::{Flags, Module, Type, Value};
 
-use crate::Options;
+use crate::{Language, Options};
 
 pub(crate) fn run(module: &mut Module, options: &Options) -> Result<(), Diagnostic> {
     if options.nan_clamp {
         prefer_numbers(module);
     }
-    let has_position = |model| {
-        matches!(model, ExecutionModel::Vertex | ExecutionModel::TessellationEvaluation | ExecutionModel::Geometry)
-    };
-    if options.invert_y && module.entry_points.iter().any(|entry| has_position(entry.model)) {
-        invert_y::run(module);
+    if options.invert_y {
+        (0..module.entry_points.len()).for_each(|index| invert_y::run(module, index));
     }
     if options.glsl.auto_sampled_textures {
         sampled_textures::run(module)?;
@@ -55,12 +52,12 @@ fn prefer_numbers(module: &mut Module) {
 pub(crate) fn optimize(
     optimizer: &mut halfshade_opt::Optimizer,
     module: &mut Module,
-    language: crate::Language,
+    language: Language,
     options: &Options,
     for_text: bool,
 ) -> Result<(), Diagnostic> {
     // WGSL's front end sets its overrides itself, since constant expressions on them can be errors.
-    if language == crate::Language::Glsl && !options.overrides.is_empty() {
+    if language == Language::Glsl && !options.overrides.is_empty() {
         halfshade_opt::specialize(module, &options.overrides)?;
     } else if options.optimization == crate::Optimization::None {
         return Ok(());

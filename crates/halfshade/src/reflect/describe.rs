@@ -32,8 +32,7 @@ pub fn describe(module: &Module, words: &[u32]) -> Result<Reflection, Diagnostic
     let mut used = BTreeSet::new();
     for entry in &module.entry_points {
         let reached = reachable(module, entry);
-        // Where there are several entry points, each has the inputs and outputs that its code names.
-        let declared = if module.entry_points.len() == 1 { &module.interface[..] } else { &[] };
+        let declared = entry.variables.as_ref().unwrap_or(&module.interface);
         it.entry_point(entry, reached.iter().chain(declared).copied().collect());
         if reached.iter().any(|&value| it.is_writable(value)) {
             it.require_stores(entry);

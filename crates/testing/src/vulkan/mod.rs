@@ -167,6 +167,8 @@ impl Device {
             EXT_SHADER_ATOMIC_FLOAT2_NAME PhysicalDeviceShaderAtomicFloat2FeaturesEXT,
         }
         unsafe { instance.get_physical_device_features2(physical, &mut features) };
+        // An access out of bounds must be the shader's own to prevent.
+        features.features.robust_buffer_access = vk::FALSE;
         let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
         let mut info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&extensions);
         info = info.push_next(&mut features);

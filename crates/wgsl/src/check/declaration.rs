@@ -53,6 +53,7 @@ impl Checker {
                 {
                     self.set_name(val.value, token);
                 }
+                self.record_local(val.value, token, None);
                 Expr::runtime(ty, val.value, token)
             }
             (Binding::Override, _) => return self.declare_override(ty, initializer, token, options),
@@ -96,6 +97,7 @@ impl Checker {
         let value = initializer.map_or_else(|| self.zero(ty.ir), |val| val.value);
         let variable = self.ir.local_variable(ty.ir);
         self.set_name(variable, token);
+        self.record_local(variable, token, None);
         self.store_value(variable, value);
         Ok(Expr { ty, kind: ExprKind::Reference(self.places.add_root(variable, Origin::Local, space, access)), token })
     }
@@ -184,6 +186,7 @@ impl Checker {
     ) -> Result<Value> {
         let variable = self.ir.global_variable(class, ty, value);
         self.set_name(variable, token);
+        self.record_global(variable, token);
         self.global().variable = Some(variable);
         if !matches!(class, StorageClass::UniformConstant | StorageClass::Uniform | StorageClass::StorageBuffer) {
             let has_binding = attributes.group.or(attributes.binding).is_some();
@@ -286,6 +289,7 @@ impl Checker {
         let id = self.ir.types.declare_struct(name, traits.contains(Traits::RUNTIME_SIZED).then_some(BLOCK));
         self.ir.types.define_struct(id, types.pending.iter().map(|member| member.1));
         let ty = types.add(Form::Struct(fields), traits, self.ir.types.get_struct(id).ty);
+        self.record_struct(id, token);
         self.check_limits(ty, token)?;
         self.check_locations(fields, token)?;
         self.global().entity = Entity::Expr(Expr { ty, kind: ExprKind::Type, token });

@@ -74,7 +74,7 @@ impl Checker {
         token: TokenId,
         options: &Options,
     ) -> Result {
-        self.entry.is_emitted = options.entry.as_ref().is_none_or(|name| name == self.syntax.text(token));
+        self.entry.is_emitted = options.entry.is_none_or(|name| name == self.syntax.text(token));
         self.entry.names.push(token);
         self.entry.variables.clear();
         self.find_accessed();
@@ -150,7 +150,7 @@ impl Checker {
     pub(super) fn finish_entry_points(&mut self, options: &Options) -> Result {
         self.ir.interface.sort_unstable();
         self.ir.interface.dedup();
-        let Some(wanted) = options.entry.as_ref().filter(|_| self.ir.entry_points.is_empty()) else { return Ok(()) };
+        let Some(wanted) = options.entry.filter(|_| self.ir.entry_points.is_empty()) else { return Ok(()) };
         let names: Vec<_> =
             self.entry.names.iter().take(8).map(|&token| format!("`{}`", self.syntax.text(token))).collect();
         let error = Diagnostic::error(None, format!("the shader has no entry point `{wanted}`"));

@@ -93,6 +93,7 @@ impl Checker {
         self.prepare_entry_point(&attributes, token)?;
         let value = self.ir.declare_function(Type::VOID);
         self.set_name(value, token);
+        self.record_global(value, token);
         self.functions.list.push(Function {
             declaration: self.declaration,
             value,
@@ -205,6 +206,11 @@ impl Checker {
             };
             self.locals.push(local);
         }
+        for index in 0..self.locals.len() {
+            if let Expr { kind: ExprKind::Value(value, _), token, .. } = self.locals[index] {
+                self.record_local(value, token, Some(index as u32 + 1));
+            }
+        }
     }
 
     /// A pointer of the same shape as an argument, whose indices are parameters.
@@ -252,6 +258,7 @@ impl Checker {
             self.functions.current = Some(Current { index: instance.function, is_draft: false, is_instance: true });
             self.locals.clear();
             self.set_name(instance.value, declaration.token);
+            self.record_global(instance.value, declaration.token);
             self.bind_parameters(function, &instance.arguments);
             self.run(function.body..declaration.nodes.range().end - 1, options)?;
             self.ir.module.set_body(instance.value, &self.ir.code);

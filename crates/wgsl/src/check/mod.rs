@@ -6,6 +6,7 @@ mod attribute;
 mod call;
 mod construct;
 pub mod convert;
+mod debug;
 mod declaration;
 mod entry;
 pub mod expression;
@@ -120,6 +121,7 @@ impl Checker {
 
     pub fn check_module(&mut self, options: &Options) -> Result {
         self.reset();
+        self.begin_recording(options.debug_info);
         let mut errors = 0;
         for position in 0..self.syntax.order.len() {
             let declaration = self.syntax.order[position];

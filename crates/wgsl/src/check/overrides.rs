@@ -65,9 +65,9 @@ impl Checker {
         let given = options.overrides.iter().rfind(|(key, _)| is_key(key, self.syntax.text(token), id));
         let mut constant = None;
         let value = match (given, initializer) {
-            (Some(&(_, number)), _) => {
+            (Some((_, text)), _) => {
                 self.global().pipeline_error = None;
-                self.given_value(scalar, number, token)?
+                self.given_value(scalar, text, token)?
             }
             (None, Some(val)) if !self.ir[val.value].is_constant() => val.value,
             (None, _) => {
@@ -96,21 +96,12 @@ impl Checker {
         Ok(())
     }
 
-    fn given_value(&mut self, scalar: Scalar, number: f64, token: TokenId) -> Result<Value> {
-        let value = if scalar == Scalar::Bool { self.ir.bool(number != 0.0) } else { self.ir.number(scalar, number) };
-        let fits = match self.ir.integer(value) {
-            Some(integer) => integer as f64 == number,
-            None if scalar == Scalar::Bool => !number.is_nan(),
-            None => scalar.decode(scalar.encode(number)).is_finite(),
-        };
-        if fits {
-            return Ok(value);
-        }
-        let name = self.syntax.text(token);
-        Err(self.error(
-            token,
-            format!("the value {number} given for `{name}` cannot be represented as `{}`", scalar_name(scalar)),
-        ))
+    fn given_value(&mut self, scalar: Scalar, text: &str, token: TokenId) -> Result<Value> {
+        let bits = scalar.parse(text).filter(|&bits| !scalar.is_float() || scalar.decode(bits).is_finite());
+        let (name, ty) = (self.syntax.text(token), scalar_name(scalar));
+        let bits =
+            bits.ok_or_else(|| self.error(token, format!("`{text}`, given for `{name}`, is not a value of `{ty}`")))?;
+        Ok(self.ir.constant(scalar, bits))
     }
 
     /// Has the declaration's code run, and its value stored, before any entry point that uses it.
@@ -154,7 +145,7 @@ impl Checker {
     /// Overrides without `@id` take the lowest free ones, in the order of the source, whether they are used or not.
     pub(super) fn finish_overrides(&mut self, options: &Options) -> Result {
         let Overrides { list, ids, code, function } = &mut self.overrides;
-        for (key, _) in &options.overrides {
+        for (key, _) in options.overrides {
             if !list.iter().any(|one| is_key(key, self.syntax.text(one.token), one.id)) {
                 return Err(Diagnostic::error(None, format!("the shader has no override `{key}`")).into());
             }

@@ -161,11 +161,11 @@ impl Checker {
         Err(self.syntax.error_with_note(token, format!("`@{what}` is used twice"), earlier, "this is the other"))
     }
 
-    /// The members of a struct, or else the one value.
-    pub fn leaves(&self, whole: Field) -> impl Iterator<Item = Field> + use<> {
+    /// Member `index` of a struct. Any other value is its own one leaf.
+    pub fn leaf(&self, whole: Field, index: usize) -> Option<Field> {
         match self.types.form(whole.ty) {
-            Form::Struct(fields) => self.types.fields[fields.range()].to_vec().into_iter().chain(None),
-            _ => Vec::new().into_iter().chain(Some(whole)),
+            Form::Struct(fields) => self.types.fields[fields.range()].get(index).copied(),
+            _ => (index == 0).then_some(whole),
         }
     }
 
@@ -308,7 +308,7 @@ impl Checker {
         for index in function.parameters.range() {
             let super::function::Parameter { token, ty, io, .. } = self.functions.parameters[index];
             let start = self.operands.len();
-            for field in self.leaves(Field { token, ty, io }) {
+            while let Some(field) = self.leaf(Field { token, ty, io }, self.operands.len() - start) {
                 self.check_leaf(field, stage, false)?;
                 let value = self.load_input(field, stage);
                 self.operands.push(value.into());
@@ -325,7 +325,8 @@ impl Checker {
         self.entry.interface.taken.clear();
         if function.result != Ty::VOID {
             self.ensure(stage != Stage::Compute, token, "a compute shader returns nothing")?;
-            for field in self.leaves(Field { token, ty: function.result, io: function.result_io }) {
+            let whole = Field { token, ty: function.result, io: function.result_io };
+            while let Some(field) = self.leaf(whole, self.entry.interface.outputs.len()) {
                 self.check_leaf(field, stage, true)?;
                 self.declare_output(field, stage, field.token == token);
             }

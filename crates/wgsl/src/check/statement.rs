@@ -54,6 +54,7 @@ impl Flow {
 impl Checker {
     pub(super) fn statement(&mut self, kind: NodeKind, token: TokenId) -> Result {
         match kind {
+            NodeKind::Locate => self.locate(token),
             NodeKind::Reread => {
                 let target = self.pop();
                 let value = self.writable(target).and_then(|place| self.load(place, target.ty, target.token))?;
@@ -69,8 +70,7 @@ impl Checker {
                 self.assign(Some(operator), token)?;
             }
             NodeKind::Phony => match self.pop() {
-                expr @ Expr { kind: ExprKind::Value(..), .. } => _ = self.concretize(self.value(expr)?)?,
-                Expr { kind: ExprKind::Pointer(_) | ExprKind::Handle(_), .. } => {}
+                Expr { kind: ExprKind::Value(..) | ExprKind::Pointer(_) | ExprKind::Handle(_), .. } => {}
                 expr => return Err(self.expected("a value", expr)),
             },
             NodeKind::CallStatement => _ = self.pop(),

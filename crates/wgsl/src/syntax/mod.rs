@@ -61,6 +61,8 @@ pub struct Syntax {
     /// The indices of the declarations, each after those that it uses.
     pub order: Vec<u32>,
     pub extensions: Extensions,
+    /// Whether there are `Locate` nodes.
+    pub marks_statements: bool,
     symbols: Symbols,
     resolutions: Vec<Resolution>,
     templates: Vec<lexer::Candidate>,

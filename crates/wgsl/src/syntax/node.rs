@@ -61,6 +61,8 @@ pub enum NodeKind {
     EndFunction,
     ConstAssert,
 
+    /// Before a statement or a condition.
+    Locate,
     /// After the left side of a compound assignment, an increment or a decrement: reads it, and keeps the reference.
     Reread,
     /// With the operator of a compound assignment.

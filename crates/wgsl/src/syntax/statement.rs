@@ -54,7 +54,14 @@ impl Parser<'_> {
         Ok(behaviors)
     }
 
+    fn locate(&mut self) {
+        if self.syntax.marks_statements {
+            self.push(NodeKind::Locate, self.at);
+        }
+    }
+
     fn statement(&mut self) -> Result<Behaviors> {
+        self.locate();
         let behaviors = match self.peek() {
             Kind::At | Kind::BraceLeft | Kind::If | Kind::Switch | Kind::Loop | Kind::For | Kind::While => {
                 return self.nesting_statement();
@@ -185,6 +192,7 @@ impl Parser<'_> {
                 behaviors |= last;
                 break;
             }
+            self.locate();
             self.value()?;
             self.push(NodeKind::ElseIf, token + 1);
             conditions += 1;
@@ -273,6 +281,7 @@ impl Parser<'_> {
     fn conditional_loop(&mut self, kind: Kind, token: TokenId) -> Result<Behaviors> {
         let (mut behaviors, updates) = (Behaviors::empty(), self.syntax.scratch.updates.len());
         if kind == Kind::While || self.peek() != Kind::Semicolon {
+            self.locate();
             self.value()?;
             self.push(NodeKind::While, token);
             behaviors = Behaviors::BREAK;
@@ -281,6 +290,7 @@ impl Parser<'_> {
             self.expect(Kind::Semicolon, "`;`")?;
             if self.peek() != Kind::ParenRight {
                 let start = self.syntax.nodes.len();
+                self.locate();
                 self.update()?;
                 self.syntax.scratch.updates.extend(self.syntax.nodes.drain(start..));
             }
@@ -305,6 +315,7 @@ impl Parser<'_> {
             self.statements()?;
             break_if = self.at_break_if();
             if break_if {
+                self.locate();
                 self.at += 2;
                 self.value()?;
                 self.expect(Kind::Semicolon, "`;`")?;

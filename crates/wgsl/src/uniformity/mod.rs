@@ -83,7 +83,7 @@ pub struct Uniformity {
     control: Vertex,
     is_reachable: bool,
     result: Vertex,
-    /// The number of each pointer parameter that the function writes through, and its contents on return.
+    /// The number of each pointer parameter into the `function` address space, and its contents on return.
     outputs: Vec<(u32, Vertex)>,
 }
 
@@ -129,7 +129,7 @@ impl Uniformity {
                     _ => Memory::ReadOnly,
                 });
                 self.variables.set(number, item.vertex + 1);
-                if place.space == Space::Function && parameter.accessed.contains(Access::WRITE) {
+                if place.space == Space::Function {
                     self.outputs.push((number, self.graph.empty()));
                 }
             } else if let Some(stage) = function.stage {
@@ -141,8 +141,8 @@ impl Uniformity {
                             .and_then(|builtin| builtin.uniform_in)
                             .is_some_and(|scope| scope <= self.scope)
                 };
-                if !checker.leaves(Field { token: parameter.token, ty: parameter.ty, io: parameter.io }).all(is_uniform)
-                {
+                let whole = Field { token: parameter.token, ty: parameter.ty, io: parameter.io };
+                if !(0..).map_while(|index| checker.leaf(whole, index)).all(is_uniform) {
                     item.vertex = self.graph.add(Label::Input, parameter.token, &[]);
                 }
             }
