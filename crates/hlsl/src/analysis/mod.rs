@@ -1,5 +1,6 @@
 //! Everything that is decided before any text is written.
 
+mod arguments;
 mod decorations;
 mod forms;
 mod plan;

@@ -85,6 +85,8 @@ pub struct Plan {
     pub(super) facts: Vec<Fact>,
     /// The values and variables that the current function declares at its top.
     pub hoisted: Vec<Value>,
+    /// The temporaries of the current function that stand for one of its variables.
+    pub aliases: Vec<(Value, Value)>,
     pub(super) frames: Vec<Frame>,
     /// The globals whose `expiry` the current function has set.
     pub(super) written: Vec<Value>,
@@ -114,6 +116,7 @@ impl Plan {
 
     pub fn run(&mut self, module: &Module, reach: &Reach, body: &[Value]) {
         self.hoisted.clear();
+        self.aliases.clear();
         self.link_markers(module, body);
         self.count_uses(module, reach, body);
         self.choose_forms(module, reach, body);

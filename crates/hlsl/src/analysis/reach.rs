@@ -2,7 +2,7 @@
 
 use halfshade_ir::debug::Position;
 use halfshade_ir::spv::{Decoration, Op, StorageClass};
-use halfshade_ir::{Map, Module, Name, Value};
+use halfshade_ir::{Flags, Map, Module, Name, Scalar, Value};
 
 use super::Decorations;
 use crate::message::position_of;
@@ -48,6 +48,8 @@ pub struct Reach {
     /// In the order of their declarations.
     pub globals: Vec<Global>,
     pub specialization_ids: Map<Value, u32>,
+    /// The specialization constants that HLSL needs to know when it is compiled: those that make a size or an offset.
+    pub fixed_constants: Map<Value, ()>,
     summaries: Vec<Summary>,
     /// By value: one more than its place in `globals`.
     places: Vec<u32>,
@@ -64,6 +66,7 @@ impl Reach {
         self.functions.clear();
         self.globals.clear();
         self.specialization_ids.clear();
+        self.fixed_constants.clear();
         self.summaries.clear();
         self.summaries.resize(module.functions.len(), Summary::default());
         self.places.clear();
@@ -86,6 +89,7 @@ impl Reach {
             self.places[global.value.index()] = place as u32 + 1;
         }
         self.decorate(module);
+        self.fix_constants(module);
     }
 
     /// The name in the source, which may be empty.
@@ -191,6 +195,24 @@ impl Reach {
             }
         }
         self.stack.clear();
+    }
+
+    fn fix_constants(&mut self, module: &Module) {
+        if self.specialization_ids.is_empty() {
+            return;
+        }
+        let lengths = module.types.all().filter_map(|ty| module.types.as_array(ty)?.1);
+        let sizes = module.entry_points.iter().filter_map(|entry| entry.workgroup_size);
+        let code = self.functions.iter().flat_map(|&function| module.body(function));
+        let samples = code.filter(|&&value| (Op::ImageSampleImplicitLod..Op::ImageFetch).contains(&module[value].op));
+        let operands = samples.flat_map(|&value| module.operands(value)).filter_map(|operand| operand.as_value());
+        let offsets = operands.filter(|&value| module[value].ty.scalar() == Some(Scalar::I32));
+        self.stack.extend(lengths.chain(sizes).chain(offsets).map(|value| (value, 0)));
+        while let Some((value, _)) = self.stack.pop() {
+            if module[value].flags.contains(Flags::SPECIALIZATION) && self.fixed_constants.insert(value, ()).is_none() {
+                self.stack.extend(module.operands(value).iter().filter_map(|operand| Some((operand.as_value()?, 0))));
+            }
+        }
     }
 
     fn decorate(&mut self, module: &Module) {

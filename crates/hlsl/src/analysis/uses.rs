@@ -60,6 +60,8 @@ impl Plan {
                 ahead.control = position;
                 ahead.repeat = if matches!(op, Op::Loop | Op::Continuing) { position } else { ahead.repeat };
                 self.follow_structure(module, body, position, &mut frame);
+            } else if self[value].form == Form::Silent {
+                continue;
             } else if self[value].uses == 0 && effect != Effect::Writes && !matches!(op, Op::Store | Op::FunctionCall) {
                 self[value].form = Form::Silent;
                 continue;
@@ -70,6 +72,9 @@ impl Plan {
                 Op::Variable | Op::FunctionParameter => continue,
                 _ if effect == Effect::None && is_transparent(module, value) => self[value].expiry = never,
                 _ => self[value].expiry = self.expiry(module, reach, value, position, &mut ahead),
+            }
+            if op == Op::FunctionCall {
+                self.pass_variables(module, reach, body, position as usize);
             }
             self.use_operands(module, value, position);
         }

@@ -5,6 +5,7 @@ use halfshade_ir::layout::{Layout, Rule};
 use halfshade_ir::spv::StorageClass;
 use halfshade_ir::{Flags, List, Operand, Scalar, Type, TypeKind, Value};
 
+use super::bytes::is_byte;
 use super::casts::bits_of;
 use super::expression::COMPONENTS;
 use super::{Helper, Printer};
@@ -186,7 +187,7 @@ impl Printer<'_> {
 
     /// The type in which a scalar or a vector lies in memory, if it lies in one piece.
     fn stored_type(access: Access) -> Option<Type> {
-        let scalar = access.ty.scalar().filter(|_| !access.ty.is_matrix() && access.step == 0)?;
+        let scalar = access.ty.scalar().filter(|_| !access.ty.is_matrix() && !is_byte(access.ty) && access.step == 0)?;
         Some(if scalar.bits() == 32 { access.ty.with_scalar(Scalar::U32) } else { access.ty })
     }
 
@@ -291,6 +292,7 @@ impl Printer<'_> {
     fn declare_access(&mut self, access: Access, has_element: bool, name: Id) {
         let (ty, start) = (access.ty, self.b.terms.len());
         self.b.terms.push(Term(Index::Own("_offset"), 1));
+        let is_storage = self.module[access.root].class() == Some(StorageClass::StorageBuffer);
         let element = has_element.then_some((Index::Own("_element"), true));
         let whole = Address { access, element, terms: List::since(start, &self.b.terms), constant: 0 };
         put!(self, if access.is_store { Type::VOID } else { ty }, " ", name);
@@ -302,6 +304,7 @@ impl Printer<'_> {
         match self.module.types.kind(ty) {
             TypeKind::Array { length: Some(length), .. } => self.access_elements(whole, length),
             TypeKind::Struct(id) => self.access_parts(whole, self.module.types.members(id).len() as u32),
+            _ if ty.is_scalar() && is_storage => self.access_byte(whole, ty, access.is_store),
             _ if ty.is_scalar() => self.load_words(whole),
             _ if ty.is_numeric() => self.access_parts(whole, if ty.is_matrix() { ty.columns() } else { ty.rows() }),
             _ => {}
@@ -360,7 +363,10 @@ impl Printer<'_> {
             scalar => self.reinterpret(bits_of(ty), ty, |printer| match scalar.map_or(32, Scalar::bits) {
                 64 => put!(printer, "uint64_t(_value[_i]) | (uint64_t(_value[_i + 1]) << 32)"),
                 32 => put!(printer, "_value[_i]"),
-                _ => put!(printer, bits_of(ty), "(_value[_i] >> (_offset % 4 * 8))"),
+                _ => {
+                    printer.conversion(bits_of(ty));
+                    put!(printer, "(_value[_i] >> (_offset % 4 * 8))");
+                }
             }),
         }
         put!(self, ";");

@@ -2,6 +2,7 @@
 
 use halfshade_ir::{Operand, Scalar, Type};
 
+use super::bytes::is_byte;
 use super::expression::COMPONENTS;
 use super::{Helper, Printer};
 use crate::table::Precedence;
@@ -33,7 +34,7 @@ impl Printer<'_> {
                     }
                 )
             }
-            _ => put!(self, to),
+            _ => self.conversion(to),
         }
         put!(self, "(");
         write(self);
@@ -61,7 +62,7 @@ impl Printer<'_> {
                 printer.take_bits(from);
                 put!(printer, "\n    ", bits_of(to), " result = ", bits_of(to), "(");
                 printer.regroup(from, to);
-                put!(printer, ");\n    return ");
+                put!(printer, if is_byte(to) { ") & 255u" } else { ")" }, ";\n    return ");
                 if target == Scalar::F64 {
                     let words = to.with_scalar(Scalar::U32);
                     put!(printer, "asdouble(", words, "(result), ", words, "(result >> 32))");

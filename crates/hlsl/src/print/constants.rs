@@ -4,6 +4,7 @@ use halfshade_ir::spv::Op;
 use halfshade_ir::{Scalar, Type, Value};
 
 use super::Printer;
+use super::bytes::is_byte;
 use crate::analysis::is_aggregate;
 use crate::names::Kind;
 use crate::table::Precedence;
@@ -89,7 +90,8 @@ impl Printer<'_> {
         }
     }
 
-    /// A specialization constant takes its value from a macro, if that is defined.
+    /// A specialization constant takes its value from a macro, if that is defined. Otherwise it stays one in DXC's
+    /// SPIR-V, where DXC allows that.
     fn declare_constant(&mut self, value: Value) {
         let (ty, id) = (self.module[value].ty, self.reach.specialization_ids.get(&value).copied());
         let name = match id {
@@ -103,7 +105,13 @@ impl Printer<'_> {
                 put!(printer, "#ifdef SPEC_CONSTANT_", id, "\nstatic const ", ty, " ", name);
                 put!(printer, " = SPEC_CONSTANT_", id, ";\n#else\n");
             }
-            put!(printer, "static const ");
+            match id.filter(|_| !printer.reach.fixed_constants.contains_key(&value) && !is_byte(ty)) {
+                Some(id) => {
+                    printer.has_specializations = true;
+                    put!(printer, "SPECIALIZED(", id, ") ");
+                }
+                None => put!(printer, "static const "),
+            }
             printer.declarator(ty, name);
             put!(printer, " = ");
             match (printer.module.default_bits(value), ty.scalar()) {

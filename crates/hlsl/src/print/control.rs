@@ -286,7 +286,7 @@ impl Printer<'_> {
                     put!(self, "switch (");
                     self.anchored(operands[0], false);
                 }
-                16 => put!(self, "switch (int(", operands[0], ")"),
+                8 | 16 => put!(self, "switch (int(", operands[0], ")"),
                 bits => self.refuse(format_args!("a `switch` on an integer of {bits} bits")),
             }
             put!(self, ") {");

@@ -1,6 +1,7 @@
 //! Entry points: their names and attributes, and the comment that says how to compile them.
 
-use halfshade_ir::spv::{ExecutionMode, ExecutionModel};
+use halfshade_ir::layout::{Layout, Rule};
+use halfshade_ir::spv::{ExecutionMode, ExecutionModel, StorageClass};
 use halfshade_ir::{EntryPoint, Operand};
 
 use super::Printer;
@@ -20,6 +21,7 @@ fn profile(model: ExecutionModel) -> Option<&'static str> {
 /// Direct3D's limits on a workgroup: along each axis, and in all.
 const MAX_THREADS: [i128; 3] = [1024, 1024, 64];
 const MAX_GROUP: i128 = 1024;
+const MAX_SHARED_MEMORY: u64 = 32768;
 /// The analysis tells only so many apart.
 const MAX_ENTRY_POINTS: usize = 64;
 
@@ -66,11 +68,16 @@ impl Printer<'_> {
             );
             put!(self, if self.has_16_bits { " -enable-16bit-types\n" } else { "\n" });
         }
-        if self.has_attributes {
-            put!(
-                self,
-                "\n#ifdef __spirv__\n#define VK(attribute) [[vk::attribute]]\n#else\n#define VK(attribute)\n#endif\n"
-            );
+        let macros = [
+            (self.has_attributes, "VK(attribute)", [" [[vk::attribute]]", ""]),
+            (self.has_specializations, "SPECIALIZED(id)", [" [[vk::constant_id(id)]] const", " static const"]),
+        ];
+        if macros.iter().any(|row| row.0) {
+            for (branch, directive) in ["\n#ifdef __spirv__\n", "#else\n"].into_iter().enumerate() {
+                put!(self, directive);
+                macros.iter().filter(|row| row.0).for_each(|row| put!(self, "#define ", row.1, row.2[branch], "\n"));
+            }
+            put!(self, "#endif\n");
         }
     }
 
@@ -107,6 +114,7 @@ impl Printer<'_> {
         }
         if entry.workgroup_size.is_some() {
             self.check_workgroup(entry);
+            self.check_shared_memory(index);
             put!(self, "[numthreads(");
             self.workgroup_size(entry, ", ");
             put!(self, ")]\n");
@@ -125,6 +133,16 @@ impl Printer<'_> {
                 format!("the workgroup is over Direct3D's limit of {MAX_GROUP} invocations, with 64 along z"),
                 None,
             );
+        }
+    }
+
+    fn check_shared_memory(&mut self, entry: usize) {
+        let (module, layout) = (self.module, Layout::new(Rule::Scalar));
+        let variables = self.reach.globals.iter().filter(|global| global.is_used_by(entry)).map(|global| &module[global.value]);
+        let shared = variables.filter(|variable| variable.class() == Some(StorageClass::Workgroup));
+        let size = shared.fold(0u64, |sum, variable| sum.saturating_add(self.b.layouts.extent(module, variable.ty, layout).size));
+        if size > MAX_SHARED_MEMORY {
+            self.fail(format!("the shared variables take {size} bytes, over Direct3D's limit of {MAX_SHARED_MEMORY}"), None);
         }
     }
 

@@ -80,7 +80,9 @@ impl Printer<'_> {
                 return self.logical(op == Op::LogicalAnd, (operands[0], false), operands[1]);
             }
             Op::SMod if module[value].is_static() => return self.apply(op, table::CONSTANT_MODULO, ty, operands),
-            Op::SDot | Op::UDot if self.ty(operands[0]).is_vector() => self.refuse_operation(op),
+            Op::SDot | Op::UDot | Op::SUDot if self.ty(operands[0]).is_vector() => {
+                return self.apply(op, table::integer_dot(op), ty, operands);
+            }
             _ if (Op::ImageSampleImplicitLod..=Op::ImageQuerySamples).contains(&op) => self.image_operation(value),
             _ if waves::is_wave(op) => return self.wave_operation(value),
             _ => match table::find(op, ty) {
@@ -117,6 +119,11 @@ impl Printer<'_> {
     }
 
     fn conditional(&mut self, condition: Operand, accepted: Operand, rejected: Operand) -> Precedence {
+        let number = |operand: Operand| self.module.integer(operand.value());
+        if (number(accepted), number(rejected)) == (Some(1), Some(0)) {
+            put!(self, self.ty(accepted), "(", condition, ")");
+            return Postfix;
+        }
         put!(self, (condition, Or), " ? ");
         let is_anchored = !self.module[rejected.value()].is_constant();
         self.at_least(Or, |printer| printer.anchored(accepted, is_anchored));
@@ -255,7 +262,7 @@ impl Printer<'_> {
                 self.refuse("a pointer into a buffer as an argument");
             }
             self.separator(index);
-            put!(self, argument);
+            put!(self, self.b.aliases.get(&argument.value()).map_or(argument, |&variable| variable.into()));
             if self.combined_image(self.ty(argument)).is_some() {
                 put!(self, ", ");
                 self.sampler(argument.value());

@@ -9,6 +9,7 @@ macro_rules! put {
 
 mod atomics;
 mod buffers;
+mod bytes;
 mod casts;
 mod constants;
 mod control;
@@ -59,6 +60,8 @@ pub struct Buffers {
     block_members: Map<(Value, usize), Id>,
     /// The samplers that go with the parameters that are combined image samplers.
     samplers: Map<Value, Id>,
+    /// [`Plan::aliases`], for lookup.
+    aliases: Map<Value, Value>,
     helpers: Map<Helper, Id>,
     layouts: Layouts,
     terms: Vec<buffers::Term>,
@@ -91,6 +94,7 @@ pub struct Printer<'a> {
     model: ShaderModel,
     has_16_bits: bool,
     has_attributes: bool,
+    has_specializations: bool,
     position: Option<Position>,
     error: Option<Message>,
 }
@@ -134,6 +138,7 @@ impl<'a> Printer<'a> {
             model: ShaderModel::V6_0,
             has_16_bits: false,
             has_attributes: false,
+            has_specializations: false,
             position: None,
             error: None,
         }

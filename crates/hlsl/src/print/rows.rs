@@ -3,6 +3,7 @@
 use halfshade_ir::spv::Op;
 use halfshade_ir::{Operand, Scalar, Type};
 
+use super::bytes::is_byte;
 use super::{Helper, Printer};
 use crate::ShaderModel;
 use crate::analysis::{Form, splat_of};
@@ -46,12 +47,14 @@ impl Printer<'_> {
     pub(super) fn apply(&mut self, op: Op, row: &'static Row, result: Type, operands: &[Operand]) -> Precedence {
         let used = self.instantiate(row, result, operands);
         self.check_row(op, &used);
-        let is_cast = row.sign != Sign::Any
+        let changes_sign = row.sign != Sign::Any
             && matches!(row.spelling, Spelling::Infix(..) | Spelling::Prefix(_) | Spelling::Call(_))
             && result.scalar().is_some_and(Scalar::is_integer)
             && result.scalar() != used.types[0].scalar();
+        let is_cast = changes_sign || is_byte(result);
         if is_cast {
-            put!(self, result, "(");
+            self.conversion(result);
+            put!(self, "(");
         }
         let precedence = match row.spelling {
             Spelling::Infix(operator, precedence) => self.infix(&used, operator, precedence),
@@ -100,13 +103,14 @@ impl Printer<'_> {
         let Spelling::Infix(operator, precedence) = row.spelling else { return None };
         let types = self.instantiate(row, result, operands).types;
         let is_plain = types[0] == result && types[0] == self.ty(operands[0]) && types[1] == self.ty(operands[1]);
-        (is_plain && !matches!(precedence, Equality | Relation)).then(|| operator.trim_ascii_end())
+        (is_plain && !is_byte(result) && !matches!(precedence, Equality | Relation)).then(|| operator.trim_ascii_end())
     }
 
     fn row_operand(&mut self, used: &Use, index: usize) -> Precedence {
         let (operand, ty) = (used.operands[index], used.types[index]);
         if ty != self.ty(operand) {
-            put!(self, ty, "(", operand, ")");
+            self.conversion(ty);
+            put!(self, "(", operand, ")");
             return Postfix;
         }
         let is_anchor = |other: &Operand| self.ty(*other) == ty && !self.module[other.value()].is_constant();
@@ -132,7 +136,7 @@ impl Printer<'_> {
     /// The scalar of a splat, where the splat has no name. An operator spreads it by itself.
     pub(super) fn without_splat(&self, operand: Operand) -> Option<Operand> {
         let value = operand.value();
-        let is_inline = self.plan[value].form == Form::Inline || self.module[value].is_constant();
+        let is_inline = self.plan[value].form == Form::Inline || self.module[value].is_static();
         splat_of(self.module, value).filter(|_| is_inline).map(Operand::from)
     }
 
@@ -197,6 +201,7 @@ impl Printer<'_> {
                 b'F' => put!(self, first.with_scalar(Scalar::F32)),
                 b'I' => put!(self, first.with_scalar(Scalar::I32)),
                 b'U' => put!(self, first.with_scalar(Scalar::U32)),
+                b'V' => put!(self, first.with_scalar(used.result.scalar().unwrap_or(Scalar::I32))),
                 b'L' | b'H' => self.extreme(first.scalar().unwrap_or(Scalar::U32), key == b'H'),
                 _ => {
                     let least = if mark == b'%' { Prefix } else { Conditional };

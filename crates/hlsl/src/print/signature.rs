@@ -17,6 +17,8 @@ use crate::table::waves::LANES_BELOW;
 /// Direct3D's limits on the locations of a stage's inputs or outputs, and on render targets.
 const MAX_LOCATIONS: u32 = 32;
 const MAX_TARGETS: u32 = 8;
+/// Its limit on clip and cull distances together.
+const MAX_DISTANCES: u32 = 8;
 
 /// A part of an input or an output that has one location or one built-in meaning.
 #[derive(Clone)]
@@ -168,6 +170,10 @@ impl Printer<'_> {
             (*is_output, is_generated, decorations.builtin, decorations.location, decorations.index)
         });
         let (model, start) = (self.module.entry_points[entry].model, self.out.len());
+        let distances = self.b.leaves.iter().filter(|leaf| matches!(leaf.source, Some(Source::Distances(_))));
+        if distances.map(|leaf| self.length_of(leaf.ty)).sum::<u32>() > MAX_DISTANCES {
+            self.fail(format!("there are more clip and cull distances than Direct3D's limit of {MAX_DISTANCES}"), None);
+        }
         let is_conservative = depth_semantic != "SV_Depth";
         for index in 0..self.b.leaves.len() {
             let leaf = self.b.leaves[index].clone();
@@ -186,7 +192,7 @@ impl Printer<'_> {
                     put!(self, if builtin == Some(BuiltIn::FragDepth) { depth_semantic } else { semantic });
                 }
                 (Some(Source::Distances(semantic)), _) => {
-                    let count = self.length_of(leaf.ty).min(8);
+                    let count = self.length_of(leaf.ty).min(MAX_DISTANCES);
                     for half in 0..count.div_ceil(4) {
                         self.begin_parameter(start);
                         self.parameter(index, half as usize, Type::vector(Scalar::F32, (count - 4 * half).min(4)));
@@ -307,7 +313,7 @@ impl Printer<'_> {
     }
 
     fn copy(&mut self, leaf: &Leaf) {
-        let count = matches!(leaf.source, Some(Source::Distances(_))).then(|| self.length_of(leaf.ty).min(8));
+        let count = matches!(leaf.source, Some(Source::Distances(_))).then(|| self.length_of(leaf.ty).min(MAX_DISTANCES));
         for element in 0..count.unwrap_or(1) {
             self.new_line();
             for (side, is_parameter) in [leaf.is_output, !leaf.is_output].into_iter().enumerate() {

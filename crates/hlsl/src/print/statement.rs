@@ -21,6 +21,8 @@ impl Printer<'_> {
             *(if is_compute { &mut self.in_compute } else { &mut self.in_graphics }) = true;
             own_entry = own_entry.or(Some(entry).filter(|&entry| module.entry_points[entry].function == function));
         }
+        self.b.aliases.clear();
+        self.b.aliases.extend(self.plan.aliases.iter().copied());
         let mark = self.b.names.mark();
         self.b.leaves.clear();
         put!(self, "\n");

@@ -44,8 +44,8 @@ impl Printer<'_> {
                 Scalar::Bool => "bool",
                 Scalar::I16 => "int16_t",
                 Scalar::U16 => "uint16_t",
-                Scalar::I32 => "int",
-                Scalar::U32 => "uint",
+                Scalar::I8 | Scalar::I32 => "int",
+                Scalar::U8 | Scalar::U32 => "uint",
                 Scalar::I64 => "int64_t",
                 Scalar::U64 => "uint64_t",
                 Scalar::F16 => "float16_t",
@@ -64,8 +64,7 @@ impl Printer<'_> {
                 let feature = if scalar == Scalar::F16 { "a 16-bit float" } else { "a 16-bit integer" };
                 self.require(ShaderModel::V6_2, feature);
             }
-            Scalar::I8 | Scalar::U8 => self.refuse("an 8-bit integer"),
-            _ if halfshade_ir::ScalarSet::ENCODED.has(scalar) => self.refuse(format_args!("a {scalar:?} float")),
+            _ if halfshade_ir::ScalarSet::ENCODED.has(scalar) => self.refuse(format_args!("the float format {scalar:?}")),
             _ => {}
         }
     }
@@ -100,6 +99,7 @@ impl Printer<'_> {
             Type::I32 => put!(self, "0"),
             Type::U32 => put!(self, "0u"),
             Type::F32 => put!(self, "0.0f"),
+            _ if ty == Type::of(Scalar::F16) => _ = self.literal(Scalar::F16, 0),
             _ => put!(self, "(", ty, ")0"),
         }
     }

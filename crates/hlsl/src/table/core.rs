@@ -33,6 +33,16 @@ macro_rules! wide_product {
     };
 }
 
+/// The dot product of two vectors of integers, in the width of the result.
+pub fn integer_dot(op: Op) -> &'static Row {
+    const DOT: Row = template("dot($V($0), $V($1))");
+    match op {
+        Op::UDot => &const { DOT.unsigned() },
+        Op::SDot => &const { DOT.signed() },
+        _ => &const { DOT.signed().first(1) },
+    }
+}
+
 rows! {
     pub(super) fn row_of(Op) {
         SNegate => prefix("-").like_result(),
@@ -116,7 +126,11 @@ rows! {
         MatrixTimesVector | VectorTimesMatrix | MatrixTimesMatrix => template("mul($1, $0)"),
         Transpose => call("transpose").doubles(),
         Dot => call("dot"),
-        SDot => template("dot4add_i8packed($0, $1, 0)").unsigned().since(ShaderModel::V6_4),
+        SDot => template("dot4add_i8packed($0, $1, int(0))").unsigned().since(ShaderModel::V6_4),
+        SUDot => helper(
+            "dot_mixed",
+            "return dot(int4((uint4)a << uint4(24, 16, 8, 0)) >> 24, int4((b >> uint4(0, 8, 16, 24)) & 255u));"
+        ).unsigned(),
         UDot => template("dot4add_u8packed($0, $1, 0u)").unsigned().since(ShaderModel::V6_4),
 
         DPdx => call("ddx"),

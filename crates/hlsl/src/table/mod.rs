@@ -1,8 +1,9 @@
 //! How HLSL spells each operation, as table rows.
 //!
 //! A template holds `$0` to `$3` for operands in a list of arguments, and `%0` to `%3` for those beside an operator.
-//! `$T` is the result's type and `$A` the first operand's. `$F`, `$I` and `$U` have the shape of `$A` with `float`,
-//! `int` and `uint` components, and `$L` and `$H` are the lowest and highest values of its components. In a helper function the operands are `a` to `d`.
+//! `$T` is the result's type and `$A` the first operand's. `$F`, `$I`, `$U` and `$V` have the shape of `$A`, with the
+//! components `float`, `int`, `uint` and those of `$T`. `$L` and `$H` are the lowest and highest values of a component
+//! of `$A`. In a helper function the operands are `a` to `d`.
 
 mod core;
 mod math;
@@ -124,7 +125,7 @@ macro_rules! rows {
 }
 use rows;
 
-pub use self::core::CONSTANT_MODULO;
+pub use self::core::{CONSTANT_MODULO, integer_dot};
 
 /// The row of an operation with a result of this type.
 pub fn find(op: Op, ty: Type) -> Option<&'static Row> {

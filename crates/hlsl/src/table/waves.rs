@@ -4,10 +4,9 @@ use halfshade_ir::spv::Op;
 
 use super::{Row, Sign, call, helper, rows, template};
 
-const REDUCE: u32 = 0;
+/// SPIR-V's group operations are the whole reduction, these two scans, and the reduction in clusters.
 const INCLUSIVE: u32 = 1;
 const EXCLUSIVE: u32 = 2;
-const CLUSTERED: u32 = 3;
 
 pub fn is_wave(op: Op) -> bool {
     (Op::GroupNonUniformElect..=Op::GroupNonUniformQuadSwap).contains(&op) || op == Op::GroupNonUniformRotateKHR
@@ -127,7 +126,7 @@ pub fn grouped(op: Op, operation: u32) -> Option<&'static Row> {
         Op::GroupNonUniformBallotBitCount => &BIT_COUNTS,
         _ => return None,
     };
-    rows.get(operation as usize).filter(|_| (REDUCE..=CLUSTERED).contains(&operation))
+    rows.get(operation as usize)
 }
 
 pub fn quad_swap(direction: u64) -> Option<&'static Row> {
