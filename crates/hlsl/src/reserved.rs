@@ -90,7 +90,7 @@ words! {
     pow printf radians rcp reflect refract reversebits round rsqrt saturate select sign sin sincos sinh smoothstep sqrt
     step tan tanh transpose trunc
     // Ours.
-    SPECIALIZED VK _element _i _offset _result _size _value
+    NATIVE_WAVES SPECIALIZED VK _element _i _offset _result _size _value
 }
 
 pub fn is_reserved(name: &str) -> bool {

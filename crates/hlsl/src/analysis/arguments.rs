@@ -9,8 +9,8 @@ use super::{Form, Plan, Reach};
 const MAX_DISTANCE: usize = 64;
 
 impl Plan {
-    /// For the call at a position, once all that follows it has been counted.
-    pub(super) fn pass_variables(&mut self, module: &Module, reach: &Reach, body: &[Value], position: usize) {
+    /// For the call at a position, once all that follows it has been counted. Returns how many copies it dropped.
+    pub(super) fn pass_variables(&mut self, module: &Module, reach: &Reach, body: &[Value], position: usize) -> u32 {
         let arguments = module.operands(body[position]);
         let first = self.aliases.len();
         for pair in body[position + 1..].chunks_exact(2) {
@@ -37,6 +37,7 @@ impl Plan {
             (self[variable].first, self[variable].expiry) = (position as u32, position as u32);
             self.aliases.push((temporary, variable));
         }
+        (self.aliases.len() - first) as u32
     }
 
     /// Whether the temporary is declared shortly before, and holds nothing but the variable's present value.

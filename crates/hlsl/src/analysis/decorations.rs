@@ -8,6 +8,7 @@ pub struct Decorations {
     pub set: u32,
     pub binding: Option<u32>,
     pub location: Option<u32>,
+    pub component: u32,
     pub index: u32,
     pub builtin: Option<BuiltIn>,
     pub flat: bool,
@@ -37,9 +38,8 @@ impl Decorations {
             Decoration::Invariant => self.invariant = true,
             Decoration::NonWritable => self.read_only = true,
             Decoration::Coherent | Decoration::Volatile => self.coherent = true,
-            Decoration::Component if word == Some(0) => {}
-            Decoration::Component
-            | Decoration::Offset
+            Decoration::Component => self.component = word.unwrap_or(0),
+            Decoration::Offset
             | Decoration::PerVertexKHR
             | Decoration::ExplicitInterpAMD
             | Decoration::PerPrimitiveEXT

@@ -50,6 +50,8 @@ pub struct Reach {
     pub specialization_ids: Map<Value, u32>,
     /// The specialization constants that HLSL needs to know when it is compiled: those that make a size or an offset.
     pub fixed_constants: Map<Value, ()>,
+    /// Whether any input or output starts in the middle of a location, which others may then share.
+    pub has_components: bool,
     summaries: Vec<Summary>,
     /// By value: one more than its place in `globals`.
     places: Vec<u32>,
@@ -90,6 +92,13 @@ impl Reach {
         }
         self.decorate(module);
         self.fix_constants(module);
+        let has_component = |global: &Global| {
+            let members =
+                module.types.as_struct(module[global.value].ty).map_or(&[][..], |id| module.types.members(id));
+            global.decorations.component != 0
+                || members.iter().any(|one| global.decorations.of_member(module, one).component != 0)
+        };
+        self.has_components = self.globals.iter().any(has_component);
     }
 
     /// The name in the source, which may be empty.

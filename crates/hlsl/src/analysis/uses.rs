@@ -8,6 +8,7 @@ use super::{Form, Plan, Reach, implied_value, phis_after, splat_of};
 use crate::table::{self, Effect};
 
 /// The positions of the nearest instructions of each kind that follow.
+#[derive(Clone, Copy)]
 struct Ahead {
     /// A marker or a jump.
     control: u32,
@@ -51,6 +52,8 @@ impl Plan {
             read: never,
             outer_read: never,
         };
+        // The latest run of what may be loads and stores that copy arguments back, and what lies ahead without it.
+        let (mut copies, mut past_copies) = (0..0, ahead);
         // Here `marker` is where the current region ends, and `condition` where the step of its loop starts.
         let mut frame = Frame { marker: never, ..Frame::default() };
         for (position, &value) in body.iter().enumerate().rev() {
@@ -69,12 +72,18 @@ impl Plan {
                 self.place_in_region(module, body, value, &frame);
             }
             match op {
+                Op::Store if copies.start == position + 1 => copies.start = position.saturating_sub(1),
+                Op::Store => (copies, past_copies) = (position.saturating_sub(1)..position + 1, ahead),
+                Op::FunctionCall => {
+                    let dropped = self.pass_variables(module, reach, body, position as usize);
+                    ahead = if copies == (position + 1..position + 1 + 2 * dropped) { past_copies } else { ahead };
+                }
+                _ => {}
+            }
+            match op {
                 Op::Variable | Op::FunctionParameter => continue,
                 _ if effect == Effect::None && is_transparent(module, value) => self[value].expiry = never,
                 _ => self[value].expiry = self.expiry(module, reach, value, position, &mut ahead),
-            }
-            if op == Op::FunctionCall {
-                self.pass_variables(module, reach, body, position as usize);
             }
             self.use_operands(module, value, position);
         }

@@ -187,7 +187,8 @@ impl Printer<'_> {
 
     /// The type in which a scalar or a vector lies in memory, if it lies in one piece.
     fn stored_type(access: Access) -> Option<Type> {
-        let scalar = access.ty.scalar().filter(|_| !access.ty.is_matrix() && !is_byte(access.ty) && access.step == 0)?;
+        let scalar =
+            access.ty.scalar().filter(|_| !access.ty.is_matrix() && !is_byte(access.ty) && access.step == 0)?;
         Some(if scalar.bits() == 32 { access.ty.with_scalar(Scalar::U32) } else { access.ty })
     }
 

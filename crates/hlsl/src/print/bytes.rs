@@ -19,7 +19,13 @@ impl Printer<'_> {
         let is_signed = ty.scalar() == Some(Scalar::I8);
         let name = self.helper(
             Helper::Typed("byte", 0, [ty; 5]),
-            |printer| put!(printer, if is_signed { "to_int8" } else { "to_uint8" }, ["", "x2", "x3", "x4"][ty.rows() as usize - 1]),
+            |printer| {
+                put!(
+                    printer,
+                    if is_signed { "to_int8" } else { "to_uint8" },
+                    ["", "x2", "x3", "x4"][ty.rows() as usize - 1]
+                )
+            },
             |printer, name| {
                 put!(printer, ty, " ", name, "(", ty, " a) {\n    return ");
                 put!(printer, if is_signed { "(a << 24) >> 24" } else { "a & 255u" }, ";\n}");
@@ -32,7 +38,10 @@ impl Printer<'_> {
     /// rest of its word, so a store is atomic.
     pub(super) fn access_byte(&mut self, address: Address, ty: Type, is_store: bool) {
         if is_store {
-            for operation in ["And(_offset & ~3u, ~(255u << (_offset % 4 * 8)));", "Or(_offset & ~3u, (uint(_value) & 255u) << (_offset % 4 * 8));"] {
+            for operation in [
+                "And(_offset & ~3u, ~(255u << (_offset % 4 * 8)));",
+                "Or(_offset & ~3u, (uint(_value) & 255u) << (_offset % 4 * 8));",
+            ] {
                 put!(self, "\n    ");
                 self.buffer(address);
                 put!(self, ".Interlocked", operation);

@@ -1,4 +1,4 @@
-//! Reinterpreting bits. HLSL's `as...` intrinsics keep the width of each component, and know no 64-bit integers.
+//! Conversions, and reinterpreting bits. HLSL's `as...` intrinsics keep the width of each component, and know no 64-bit integers.
 
 use halfshade_ir::{Operand, Scalar, Type};
 
@@ -13,30 +13,47 @@ pub(super) fn bits_of(ty: Type) -> Type {
 }
 
 impl Printer<'_> {
+    /// Converts the value of what `write` writes. A vector gets a cast and not a constructor, since DXC's SPIR-V
+    /// flattens nested constructors and skips the conversion in the inner one.
+    pub(super) fn convert(&mut self, to: Type, write: impl FnOnce(&mut Self) -> Precedence) -> Precedence {
+        if to.is_vector() && !is_byte(to) {
+            put!(self, "(", to, ")");
+            self.at_least(Precedence::Prefix, write);
+            return Precedence::Prefix;
+        }
+        self.conversion(to);
+        put!(self, "(");
+        write(self);
+        put!(self, ")");
+        Precedence::Postfix
+    }
+
     /// Reads what `write` writes, a `from`, as a `to` of the same shape and width. Neither is a `double`.
     pub(super) fn reinterpret(&mut self, from: Type, to: Type, write: impl FnOnce(&mut Self)) {
         if from == to {
             return write(self);
         }
-        let is_float = |ty: Type| ty.scalar().is_some_and(Scalar::is_float);
-        match to.scalar() {
-            Some(scalar) if is_float(from) || is_float(to) => {
-                self.use_scalar(scalar);
-                put!(
-                    self,
-                    match scalar {
-                        Scalar::F16 => "asfloat16",
-                        Scalar::I16 => "asint16",
-                        Scalar::U16 => "asuint16",
-                        Scalar::F32 => "asfloat",
-                        Scalar::I32 => "asint",
-                        _ => "asuint",
-                    }
-                )
-            }
-            _ => self.conversion(to),
-        }
-        put!(self, "(");
+        let is_integer = |ty: Type| ty.scalar().is_some_and(Scalar::is_integer);
+        let intrinsic = match to.scalar() {
+            _ if from.is_scalar() && is_integer(from) && is_integer(to) => None,
+            Some(Scalar::U32) if from.scalar() == Some(Scalar::Bool) => None,
+            Some(Scalar::F16) => Some("asfloat16("),
+            Some(Scalar::I16) => Some("asint16("),
+            Some(Scalar::U16) => Some("asuint16("),
+            Some(Scalar::F32) => Some("asfloat("),
+            Some(Scalar::I32) => Some("asint("),
+            Some(Scalar::U32) => Some("asuint("),
+            _ => None,
+        };
+        let Some(intrinsic) = intrinsic else {
+            let write = |printer: &mut Self| {
+                write(printer);
+                Precedence::Conditional
+            };
+            return self.at_least(Precedence::Postfix, |printer| printer.convert(to, write));
+        };
+        to.scalar().inspect(|&scalar| self.use_scalar(scalar));
+        put!(self, intrinsic);
         write(self);
         put!(self, ")");
     }

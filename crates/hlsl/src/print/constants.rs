@@ -4,7 +4,6 @@ use halfshade_ir::spv::Op;
 use halfshade_ir::{Scalar, Type, Value};
 
 use super::Printer;
-use super::bytes::is_byte;
 use crate::analysis::is_aggregate;
 use crate::names::Kind;
 use crate::table::Precedence;
@@ -100,12 +99,13 @@ impl Printer<'_> {
             }
             _ => self.claim(value, "constant", Kind::Global),
         };
+        let is_word = ty.scalar().is_some_and(|scalar| scalar.bits() == 32);
         self.declare(|printer| {
             if let Some(id) = id {
                 put!(printer, "#ifdef SPEC_CONSTANT_", id, "\nstatic const ", ty, " ", name);
                 put!(printer, " = SPEC_CONSTANT_", id, ";\n#else\n");
             }
-            match id.filter(|_| !printer.reach.fixed_constants.contains_key(&value) && !is_byte(ty)) {
+            match id.filter(|_| is_word && !printer.reach.fixed_constants.contains_key(&value)) {
                 Some(id) => {
                     printer.has_specializations = true;
                     put!(printer, "SPECIALIZED(", id, ") ");

@@ -19,6 +19,7 @@ pub(super) struct Block {
     /// Of an `if`: every arm before this one ends in a jump.
     has_jumped: bool,
     is_in_loop: bool,
+    is_case: bool,
 }
 
 /// Where the walk through a body is.
@@ -64,7 +65,13 @@ impl Printer<'_> {
 
     fn open(&mut self, is_chained: bool, is_loop: bool) {
         let is_in_loop = is_loop || self.b.blocks.last().is_some_and(|outer| outer.is_in_loop);
-        self.b.blocks.push(Block { mark: self.b.names.mark(), is_chained, has_jumped: true, is_in_loop });
+        self.b.blocks.push(Block {
+            mark: self.b.names.mark(),
+            is_chained,
+            has_jumped: true,
+            is_in_loop,
+            is_case: false,
+        });
         self.depth += usize::from(!is_chained);
         if self.depth > MAX_NESTING {
             self.fail(format!("control flow nests more deeply than HLSL's limit of {MAX_NESTING}"), None);
@@ -293,7 +300,7 @@ impl Printer<'_> {
             return self.open(false, false);
         }
         // A case has a block of its own if it has any statements, so that no label jumps over a declaration.
-        if self.b.blocks.last().is_some_and(|block| !block.has_jumped) {
+        if self.b.blocks.last().is_some_and(|block| block.is_case) {
             self.close();
         }
         if module[marker].op == Op::EndSwitch {
@@ -312,7 +319,7 @@ impl Printer<'_> {
         if module[following].op != Op::Case {
             put!(self, " {");
             self.open(false, false);
-            self.b.blocks.last_mut().into_iter().for_each(|block| block.has_jumped = false);
+            self.b.blocks.last_mut().into_iter().for_each(|block| block.is_case = true);
         }
     }
 }

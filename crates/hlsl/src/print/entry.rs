@@ -138,11 +138,16 @@ impl Printer<'_> {
 
     fn check_shared_memory(&mut self, entry: usize) {
         let (module, layout) = (self.module, Layout::new(Rule::Scalar));
-        let variables = self.reach.globals.iter().filter(|global| global.is_used_by(entry)).map(|global| &module[global.value]);
+        let variables =
+            self.reach.globals.iter().filter(|global| global.is_used_by(entry)).map(|global| &module[global.value]);
         let shared = variables.filter(|variable| variable.class() == Some(StorageClass::Workgroup));
-        let size = shared.fold(0u64, |sum, variable| sum.saturating_add(self.b.layouts.extent(module, variable.ty, layout).size));
+        let size = shared
+            .fold(0u64, |sum, variable| sum.saturating_add(self.b.layouts.extent(module, variable.ty, layout).size));
         if size > MAX_SHARED_MEMORY {
-            self.fail(format!("the shared variables take {size} bytes, over Direct3D's limit of {MAX_SHARED_MEMORY}"), None);
+            self.fail(
+                format!("the shared variables take {size} bytes, over Direct3D's limit of {MAX_SHARED_MEMORY}"),
+                None,
+            );
         }
     }
 

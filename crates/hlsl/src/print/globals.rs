@@ -148,7 +148,8 @@ impl Printer<'_> {
             TypeKind::Image(image) | TypeKind::SampledImage(image) => Some(image),
             _ => None,
         };
-        if self.combined_image(ty).is_some() {
+        // DXC takes this attribute on no array, and Vulkan binds the two halves to one descriptor without it too.
+        if self.combined_image(ty).is_some() && whole == ty {
             self.vulkan_attribute(format_args!("combinedImageSampler"));
         }
         if let Some(format) = image.map(|image| image.format).filter(|&format| format != ImageFormat::Unknown) {

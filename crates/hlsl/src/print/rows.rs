@@ -51,33 +51,35 @@ impl Printer<'_> {
             && matches!(row.spelling, Spelling::Infix(..) | Spelling::Prefix(_) | Spelling::Call(_))
             && result.scalar().is_some_and(Scalar::is_integer)
             && result.scalar() != used.types[0].scalar();
-        let is_cast = changes_sign || is_byte(result);
-        if is_cast {
-            self.conversion(result);
-            put!(self, "(");
+        if changes_sign || (is_byte(result) && !matches!(row.spelling, Spelling::Conversion)) {
+            self.convert(result, |printer| printer.spell(row, &used))
+        } else {
+            self.spell(row, &used)
         }
-        let precedence = match row.spelling {
-            Spelling::Infix(operator, precedence) => self.infix(&used, operator, precedence),
+    }
+
+    fn spell(&mut self, row: &'static Row, used: &Use) -> Precedence {
+        match row.spelling {
+            Spelling::Infix(operator, precedence) => self.infix(used, operator, precedence),
             Spelling::Prefix(operator) => {
                 put!(self, operator);
-                self.at_least(Postfix, |printer| printer.row_operand(&used, 0));
+                self.at_least(Postfix, |printer| printer.row_operand(used, 0));
                 Prefix
             }
+            Spelling::Conversion => self.convert(used.result, |printer| printer.row_operand(used, 0)),
             Spelling::Call(name) => {
                 put!(self, name);
-                self.arguments(&used)
+                self.arguments(used)
             }
             Spelling::Template(text, precedence) => {
-                self.expand(text, &used);
+                self.expand(text, used);
                 precedence
             }
             Spelling::Helper(..) => {
-                put!(self, self.row_helper(row, result, used.types));
-                self.arguments(&used)
+                put!(self, self.row_helper(row, used.result, used.types));
+                self.arguments(used)
             }
-        };
-        put!(self, if is_cast { ")" } else { "" });
-        if is_cast { Postfix } else { precedence }
+        }
     }
 
     fn check_row(&mut self, op: Op, used: &Use) {
@@ -109,9 +111,7 @@ impl Printer<'_> {
     fn row_operand(&mut self, used: &Use, index: usize) -> Precedence {
         let (operand, ty) = (used.operands[index], used.types[index]);
         if ty != self.ty(operand) {
-            self.conversion(ty);
-            put!(self, "(", operand, ")");
-            return Postfix;
+            return self.convert(ty, |printer| printer.expression(operand.value()));
         }
         let is_anchor = |other: &Operand| self.ty(*other) == ty && !self.module[other.value()].is_constant();
         let is_anchored = match used.row.spelling {
@@ -181,7 +181,7 @@ impl Printer<'_> {
                 }
                 put!(printer, ") {");
                 for line in body.lines() {
-                    put!(printer, "\n    ");
+                    put!(printer, if line.starts_with('#') { "\n" } else { "\n    " });
                     printer.expand(line, &Use { row, result, operands: &[], types });
                 }
                 put!(printer, "\n}");

@@ -44,7 +44,7 @@ impl Printer<'_> {
         let comes_as_it_is = match global.decorations.builtin {
             Some(BuiltIn::FragCoord) => false,
             Some(builtin) => matches!(source(builtin), Some((Source::Semantic(_, own), _)) if own == ty),
-            None => ty.is_scalar() || ty.is_vector(),
+            None => (ty.is_scalar() || ty.is_vector()) && !self.reach.has_components,
         };
         comes_as_it_is && self.module.entry_points.iter().any(|entry| Some(entry.function) == global.owner)
     }
@@ -229,6 +229,17 @@ impl Printer<'_> {
 
     fn located_parameter(&mut self, index: usize, model: ExecutionModel, start: usize) {
         let Leaf { ty, decorations, is_output, .. } = self.b.leaves[index];
+        // The leaves that share a location are the components of one parameter, which the first of them declares.
+        let place =
+            |leaf: &Leaf| (leaf.is_output, leaf.decorations.location, leaf.decorations.index, leaf.source.is_none());
+        let own = place(&self.b.leaves[index]);
+        if let Some(before) = self.b.leaves[..index].last().filter(|&before| place(before) == own) {
+            self.b.leaves[index].names = before.names;
+            return;
+        }
+        let sharers = self.b.leaves[index..].iter().take_while(|&leaf| place(leaf) == own);
+        let size = sharers.map(|leaf| leaf.decorations.component + leaf.ty.rows()).max().unwrap_or(1);
+        let ty = Type::vector(ty.scalar().unwrap_or(Scalar::F32), size.min(4));
         let (location, is_fragment) = (decorations.location.unwrap_or(0), model == ExecutionModel::Fragment);
         self.begin_parameter(start);
         self.vulkan_attribute(format_args!("location({location})"));
@@ -313,12 +324,22 @@ impl Printer<'_> {
     }
 
     fn copy(&mut self, leaf: &Leaf) {
-        let count = matches!(leaf.source, Some(Source::Distances(_))).then(|| self.length_of(leaf.ty).min(MAX_DISTANCES));
+        let count =
+            matches!(leaf.source, Some(Source::Distances(_))).then(|| self.length_of(leaf.ty).min(MAX_DISTANCES));
         for element in 0..count.unwrap_or(1) {
             self.new_line();
             for (side, is_parameter) in [leaf.is_output, !leaf.is_output].into_iter().enumerate() {
                 put!(self, if side == 1 { " = " } else { "" });
                 match (is_parameter, count) {
+                    (true, None) if leaf.source.is_none() && self.reach.has_components => {
+                        let first = leaf.decorations.component as usize;
+                        put!(
+                            self,
+                            leaf.names[0],
+                            ".",
+                            "xyzw".get(first..first + leaf.ty.rows() as usize).unwrap_or("x")
+                        );
+                    }
                     (true, None) => put!(self, leaf.names[0]),
                     (true, _) => put!(self, leaf.names[element as usize / 4], ".", COMPONENTS[element as usize % 4]),
                     (false, _) => {

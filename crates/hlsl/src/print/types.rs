@@ -64,7 +64,9 @@ impl Printer<'_> {
                 let feature = if scalar == Scalar::F16 { "a 16-bit float" } else { "a 16-bit integer" };
                 self.require(ShaderModel::V6_2, feature);
             }
-            _ if halfshade_ir::ScalarSet::ENCODED.has(scalar) => self.refuse(format_args!("the float format {scalar:?}")),
+            _ if halfshade_ir::ScalarSet::ENCODED.has(scalar) => {
+                self.refuse(format_args!("the float format {scalar:?}"))
+            }
             _ => {}
         }
     }
@@ -153,12 +155,20 @@ impl Printer<'_> {
                 self.named_type(ty);
             }
         }
+        // Nor the constants in their lengths.
+        let mut kind = Kind::Member;
+        for member in members.iter().filter(|member| module.types.contents(member.ty).specialized_array) {
+            let start = self.out.len();
+            self.dimensions(member.ty);
+            self.out.truncate(start);
+            kind = Kind::Local;
+        }
         let text = module.text(module.types.get_struct(id).name).trim_start_matches('_');
         let name = self.b.names.claim(&[if text.is_empty() { "Pair" } else { text }], Kind::Type);
         let (mark, first) = (self.b.names.mark(), self.b.members.len());
         for member in members {
             let text = module.text(member.name);
-            let member = self.b.names.claim(&[if text.is_empty() { "part" } else { text }], Kind::Member);
+            let member = self.b.names.claim(&[if text.is_empty() { "part" } else { text }], kind);
             self.b.members.push(member);
         }
         self.b.names.release(mark);

@@ -14,7 +14,7 @@ const fn negated(text: &'static str) -> Row {
     row(Spelling::Template(text, Prefix)).doubles()
 }
 
-const CONVERT: Row = template("$T($0)").doubles();
+const CONVERT: Row = row(Spelling::Conversion).doubles();
 
 /// `SMod` where HLSL needs a constant expression, which cannot call a function.
 pub const CONSTANT_MODULO: &Row = &row(Spelling::Template("(%0 % %1 + %1) % %1", Product)).signed();

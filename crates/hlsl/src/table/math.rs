@@ -24,7 +24,7 @@ rows! {
         SAbs => call("abs").signed(),
         // `sign` yields an `int`.
         FSign => template("$T(sign($0))").doubles(),
-        SSign => template("$T(sign($0))").signed(),
+        SSign => template("$T(clamp($0, ($A)-1, ($A)1))").signed(),
         Radians => call("radians"),
         Degrees => call("degrees"),
         Sin => call("sin"),
@@ -85,7 +85,7 @@ rows! {
         ),
         PackSnorm4x8 => helper(
             "pack_snorm",
-            "uint4 parts = (uint4(int4(round(clamp(a, -1.0f, 1.0f) * 127.0f))) & 255u) << uint4(0, 8, 16, 24);\n\
+            "uint4 parts = (asuint(int4(round(clamp(a, -1.0f, 1.0f) * 127.0f))) & 255u) << uint4(0, 8, 16, 24);\n\
              return parts.x | parts.y | parts.z | parts.w;"
         ),
         PackUnorm2x16 => helper(
@@ -94,7 +94,7 @@ rows! {
         ),
         PackSnorm2x16 => helper(
             "pack_snorm",
-            "uint2 parts = uint2(int2(round(clamp(a, -1.0f, 1.0f) * 32767.0f)));\n\
+            "uint2 parts = asuint(int2(round(clamp(a, -1.0f, 1.0f) * 32767.0f)));\n\
              return (parts.x & 0xffffu) | (parts.y << 16);"
         ),
         PackHalf2x16 => helper("pack_half", "uint2 parts = f32tof16(a);\nreturn (parts.x & 0xffffu) | (parts.y << 16);"),

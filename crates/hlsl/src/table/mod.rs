@@ -37,6 +37,7 @@ pub enum Precedence {
 pub enum Spelling {
     Infix(&'static str, Precedence),
     Prefix(&'static str),
+    Conversion,
     /// An intrinsic that takes the operands in order.
     Call(&'static str),
     /// A template that uses each operand once, and has the result's type whatever their signs.

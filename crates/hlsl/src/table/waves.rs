@@ -4,49 +4,55 @@ use halfshade_ir::spv::Op;
 
 use super::{Row, Sign, call, helper, rows, template};
 
-/// SPIR-V's group operations are the whole reduction, these two scans, and the reduction in clusters.
-const INCLUSIVE: u32 = 1;
-const EXCLUSIVE: u32 = 2;
-
 pub fn is_wave(op: Op) -> bool {
     (Op::GroupNonUniformElect..=Op::GroupNonUniformQuadSwap).contains(&op) || op == Op::GroupNonUniformRotateKHR
 }
 
-/// HLSL scans only sums and products, so for the rest every lane visits the active lanes that it `$takes`.
-macro_rules! scan {
-    ($stem:expr, $takes:literal, $identity:literal, $join:literal) => {
-        helper(
-            $stem,
-            concat!(
-                "uint4 active = WaveActiveBallot(true);\nuint own = WaveGetLaneIndex();\n$A result = ",
-                $identity,
-                ";\nfor (uint lane = 0; lane < WaveGetLaneCount(); lane++) {\n",
-                "    $A other = WaveReadLaneAt(a, lane);\n",
-                "    if (((active[lane / 32] >> (lane % 32)) & 1u) != 0 && ",
-                $takes,
-                ") {\n        result = ",
-                $join,
-                ";\n    }\n}\nreturn result;"
-            ),
+/// The body of a function in which every lane visits the active lanes that it `$takes`. HLSL scans only sums and
+/// products, and has no clusters.
+macro_rules! visit {
+    ($takes:literal, $identity:literal, $join:literal) => {
+        concat!(
+            "uint4 active = WaveActiveBallot(true);\n$A result = ",
+            $identity,
+            ";\nfor (uint lane = 0; lane < WaveGetLaneCount(); lane++) {\n",
+            "    $A other = WaveReadLaneAt(a, lane);\n",
+            "    if (((active[lane / 32] >> (lane % 32)) & 1u) != 0",
+            $takes,
+            ") {\n        result = ",
+            $join,
+            ";\n    }\n}\nreturn result;"
         )
     };
 }
 
-/// The rows of a reduction, by group operation.
-macro_rules! reduction {
-    ($stem:literal, $whole:expr, $identity:literal, $join:literal) => {
-        [
-            $whole,
-            scan!(concat!("wave_inclusive_", $stem), "lane <= own", $identity, $join),
-            scan!(concat!("wave_exclusive_", $stem), "lane < own", $identity, $join),
-            scan!(concat!("wave_clustered_", $stem), "lane / b == own / b", $identity, $join),
-        ]
+/// A body that uses an intrinsic, if there is one. In its SPIR-V, DXC 1.8 declares NVIDIA's partitioned subgroups
+/// beside any of them, and other devices refuse such a module. Whoever prevents that defines `NATIVE_WAVES`.
+macro_rules! body {
+    ($visit:expr) => {
+        $visit
+    };
+    ($visit:expr, $native:literal) => {
+        concat!("#if !defined(__spirv__) || defined(NATIVE_WAVES)\nreturn ", $native, ";\n#else\n", $visit, "\n#endif")
     };
 }
 
-const fn with_scans(mut rows: [Row; 4], inclusive: Row, exclusive: Row) -> [Row; 4] {
-    (rows[INCLUSIVE as usize], rows[EXCLUSIVE as usize]) = (inclusive, exclusive);
-    rows
+/// The rows of a reduction by SPIR-V's group operations: the whole, the inclusive and exclusive scans, and clusters.
+macro_rules! reduction {
+    ($stem:literal, $identity:literal, $join:literal, $whole:literal $(, $inclusive:literal, $exclusive:literal)?) => {
+        [
+            helper(concat!("wave_", $stem), body!(visit!("", $identity, $join), $whole)),
+            helper(
+                concat!("wave_inclusive_", $stem),
+                body!(visit!(" && lane <= WaveGetLaneIndex()", $identity, $join) $(, $inclusive)?),
+            ),
+            helper(
+                concat!("wave_exclusive_", $stem),
+                body!(visit!(" && lane < WaveGetLaneIndex()", $identity, $join) $(, $exclusive)?),
+            ),
+            helper(concat!("wave_clustered_", $stem), visit!(" && lane / b == WaveGetLaneIndex() / b", $identity, $join)),
+        ]
+    };
 }
 
 const fn all(mut rows: [Row; 4], sign: Sign) -> [Row; 4] {
@@ -58,24 +64,24 @@ const fn all(mut rows: [Row; 4], sign: Sign) -> [Row; 4] {
     rows
 }
 
-const SUM: [Row; 4] = with_scans(
-    reduction!("sum", call("WaveActiveSum"), "($A)0", "result + other"),
-    helper("wave_inclusive_sum", "return WavePrefixSum(a) + a;"),
-    call("WavePrefixSum"),
+const SUM: [Row; 4] =
+    reduction!("sum", "($A)0", "result + other", "WaveActiveSum(a)", "WavePrefixSum(a) + a", "WavePrefixSum(a)");
+const PRODUCT: [Row; 4] = reduction!(
+    "product",
+    "($A)1",
+    "result * other",
+    "WaveActiveProduct(a)",
+    "WavePrefixProduct(a) * a",
+    "WavePrefixProduct(a)"
 );
-const PRODUCT: [Row; 4] = with_scans(
-    reduction!("product", call("WaveActiveProduct"), "($A)1", "result * other"),
-    helper("wave_inclusive_product", "return WavePrefixProduct(a) * a;"),
-    call("WavePrefixProduct"),
-);
-const MIN: [Row; 4] = reduction!("min", call("WaveActiveMin"), "($A)$H", "min(result, other)");
-const MAX: [Row; 4] = reduction!("max", call("WaveActiveMax"), "($A)$L", "max(result, other)");
-const AND: [Row; 4] = reduction!("and", template("$T(WaveActiveBitAnd($0))"), "~($A)0", "result & other");
-const OR: [Row; 4] = reduction!("or", template("$T(WaveActiveBitOr($0))"), "($A)0", "result | other");
-const XOR: [Row; 4] = reduction!("xor", template("$T(WaveActiveBitXor($0))"), "($A)0", "result ^ other");
-const EVERY: [Row; 4] = reduction!("and", template("$T(WaveActiveBitAnd($U($0)))"), "($A)true", "and(result, other)");
-const SOME: [Row; 4] = reduction!("or", template("$T(WaveActiveBitOr($U($0)))"), "($A)false", "or(result, other)");
-const ODD: [Row; 4] = reduction!("xor", template("$T(WaveActiveBitXor($U($0)))"), "($A)false", "result != other");
+const MIN: [Row; 4] = reduction!("min", "($A)$H", "min(result, other)", "WaveActiveMin(a)");
+const MAX: [Row; 4] = reduction!("max", "($A)$L", "max(result, other)", "WaveActiveMax(a)");
+const AND: [Row; 4] = reduction!("and", "~($A)0u", "result & other", "WaveActiveBitAnd(a)");
+const OR: [Row; 4] = reduction!("or", "($A)0u", "result | other", "WaveActiveBitOr(a)");
+const XOR: [Row; 4] = reduction!("xor", "($A)0u", "result ^ other", "WaveActiveBitXor(a)");
+const EVERY: [Row; 4] = reduction!("and", "($A)true", "and(result, other)", "$T(WaveActiveBitAnd($U(a)))");
+const SOME: [Row; 4] = reduction!("or", "($A)false", "or(result, other)", "$T(WaveActiveBitOr($U(a)))");
+const ODD: [Row; 4] = reduction!("xor", "($A)false", "result != other", "$T(WaveActiveBitXor($U(a)))");
 
 /// The bits of a ballot below lane `$count`, as `bits`.
 macro_rules! below {
