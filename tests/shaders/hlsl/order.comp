@@ -42,4 +42,6 @@ void main() {
     put(sum); // = 12
     put(live(-7) - (live(2) - live(3)) * -live(-2)); // = -5
     put(live(1) << live(2) + 1 & live(12) | 1); // = 9
+    put(vec2(ivec2(live(vec2(1.5, -2.5))))); // = 1.0 -2.0
+    put(uvec2(ivec2(live(vec2(1.5, -2.5))))); // = 1u 0xfffffffe
 }

@@ -5,6 +5,7 @@
 // storage 2: _*40
 // expect 2: 1.0 2 3.0hf 4.0hf 1u  5.0hf 6.0hf 7.0hf 8.0hf 9.0 10.0
 // expect 2 32: 11.0hf 12.0hf 13.0hf 0.0hf 14.0hf 15.0hf 16.0hf 0.0hf  17.0 20.0 18.0 21.0 19.0 22.0  23 24.0hf 0.0hf 25 26.0hf 0.0hf
+// glslang: its copy of a struct with a Boolean from one layout to another is invalid
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_shader_explicit_arithmetic_types_float16 : require

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
-use halfshade::{Compiler, FileIncluder, Input, Stage};
+use halfshade::{Compiler, FileIncluder, Input, Stage, Target};
 use libtest_mimic::Trial;
 
 use super::Test;
@@ -16,21 +16,34 @@ const EXCEPTIONS: &str = include_str!("../../../../tests/shaders/not-in-hlsl.txt
 /// Whoever sets this has no DXC and knows it.
 const WITHOUT_DXC: &str = "HALFSHADE_WITHOUT_DXC";
 
-/// The test of one shader, if HLSL has its stage.
-pub(super) fn trial(name: &str, test: &Arc<Test>) -> Option<Trial> {
+/// Makes DXC's SPIR-V use the wave intrinsics that DXIL uses.
+const NATIVE_WAVES: &str = " -DNATIVE_WAVES -fspv-extension=KHR";
+
+type Compile = fn(&Test, &Path, &str) -> Result<Vec<u32>>;
+
+/// The tests of one shader, if HLSL has its stage.
+pub(super) fn trials(name: &str, test: &Arc<Test>) -> Vec<Trial> {
     let stage = halfshade::stage_of_file(&test.case.path.to_string_lossy());
     if test.case.is_refused() || !matches!(stage, None | Some(Stage::Compute | Stage::Vertex | Stage::Fragment)) {
-        return None;
+        return Vec::new();
     }
     let mut rows = EXCEPTIONS.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(": "));
     let (test, title) = (Arc::clone(test), format!("hlsl::{name}"));
     match rows.find(|row| name.starts_with(row.0)).map(|row| row.1.strip_prefix("error: ")) {
-        Some(Some(message)) => Some(Trial::test(title, move || Ok(test.is_refused_in_hlsl(message)?))),
-        Some(None) => None,
-        None if std::env::var_os(WITHOUT_DXC).is_some() => None,
+        Some(Some(message)) => vec![Trial::test(title, move || Ok(test.is_refused_in_hlsl(message)?))],
+        Some(None) => Vec::new(),
+        None if std::env::var_os(WITHOUT_DXC).is_some() => Vec::new(),
         None => {
-            let run = move || Ok(test.runs_as_expected(Test::dxc_module).map(drop)?);
-            Some(Trial::test(title, run).with_ignored_flag(true))
+            let mut routes: Vec<(String, Compile)> =
+                vec![(title.clone(), |test, path, text| test.dxc_module(path, text, ""))];
+            if test.hlsl(&test.case.path, &test.case.text).is_ok_and(|text| text.contains("NATIVE_WAVES")) {
+                routes.push((title + "::native-waves", |test, path, text| test.dxc_module(path, text, NATIVE_WAVES)));
+            }
+            let trial = |(title, compile): (String, Compile)| {
+                let test = Arc::clone(&test);
+                Trial::test(title, move || Ok(test.runs_as_expected(compile).map(drop)?)).with_ignored_flag(true)
+            };
+            routes.into_iter().map(trial).collect()
         }
     }
 }
@@ -47,7 +60,8 @@ fn literal(number: Number) -> String {
 }
 
 fn dxc(command: &mut Command, text: &str) -> Result {
-    let missing = |error| format!("cannot run dxc: {error}. Put it on PATH, or set {WITHOUT_DXC} to leave HLSL untested");
+    let missing =
+        |error| format!("cannot run dxc: {error}. Put it on PATH, or set {WITHOUT_DXC} to leave HLSL untested");
     let output = command.output().map_err(missing)?;
     let said = String::from_utf8_lossy(&output.stderr);
     if output.status.success() { Ok(()) } else { Err(format!("{command:?} failed: {said}\n{text}").into()) }
@@ -68,7 +82,7 @@ impl Test {
     }
 
     /// Compiles each entry point as the HLSL's first lines say, and returns the SPIR-V of `main`, or else of the first.
-    fn dxc_module(&self, path: &Path, text: &str) -> Result<Vec<u32>> {
+    fn dxc_module(&self, path: &Path, text: &str, more: &str) -> Result<Vec<u32>> {
         let (hlsl, folder) = (self.hlsl(path, text)?, tempfile::tempdir()?);
         let (source, object) = (folder.path().join("shader.hlsl"), folder.path().join("shader.out"));
         std::fs::write(&source, &hlsl)?;
@@ -83,7 +97,9 @@ impl Test {
         let lines: Vec<&str> = hlsl.lines().map_while(|line| line.strip_prefix("// dxc ")).collect();
         lines.iter().try_for_each(|line| dxc(&mut command(line), &hlsl))?;
         let main = lines.iter().find(|line| line.split(' ').any(|word| word == "main")).or(lines.first());
-        let arguments = format!("{} -spirv -O0 -fspv-target-env=vulkan1.1", main.ok_or("the HLSL has no entry point")?);
+        let minor = u8::from(self.case.target != Target::vulkan(0));
+        let arguments =
+            format!("{} -spirv -O0 -fspv-target-env=vulkan1.{minor}{more}", main.ok_or("the HLSL has no entry point")?);
         dxc(&mut command(&arguments), &hlsl)?;
         Ok(std::fs::read(&object)?.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect())
     }
