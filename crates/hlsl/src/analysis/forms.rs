@@ -126,10 +126,10 @@ impl Plan {
         if can_move && !needs_name && !s.reach.is_named(value) { Form::Inline } else { named }
     }
 
+    /// Whether `user` declares a variable with this value. The variable itself may still be ahead.
     fn initializes(&self, s: &Sweep, user: Value, value: Value) -> bool {
-        s.module[user].op == Op::Store
-            && s.module.operands(user)[1] == value.into()
-            && self.store_form(s, user) == Form::Declared
+        let (Op::Store, &[variable, stored, ..]) = (s.module[user].op, s.module.operands(user)) else { return false };
+        stored == value.into() && self.store_form(s, user) == Form::Declared && !self.is_hidden(s, variable.value())
     }
 
     /// No value moves into a loop or its step. The backward sweep left that position with the `EndIf` of a `Phi`.

@@ -29,6 +29,8 @@ pub struct Resource {
     /// Of a constant buffer: how many `uint4` it holds.
     pub rows: u32,
     pub coherent: bool,
+    /// Whether it stands for more than one variable.
+    pub is_shared: bool,
     users: Users,
 }
 
@@ -130,21 +132,32 @@ impl Resources {
             rows = size.div_ceil(16).max(1) as u32;
         }
         let coherent = decorations.coherent || members().any(|member| member.coherent);
-        Ok(Some(Resource { global: place, slot, class, count: count as u32, rows, coherent, users: global.users }))
+        Ok(Some(Resource {
+            global: place,
+            slot,
+            class,
+            count: count as u32,
+            rows,
+            coherent,
+            is_shared: false,
+            users: global.users,
+        }))
     }
 
-    /// A buffer is untyped, so all views of one that an entry point uses become one declaration.
+    /// A buffer is untyped, so all views of one that an entry point uses become one declaration. So do
+    /// the push constants of all entry points, since DXC takes only one such block.
     fn add(&mut self, module: &Module, global: &Global, resource: Resource) -> usize {
         let (index, class) = (self.all.len(), module[global.value].class());
-        if matches!(class, Some(StorageClass::Uniform | StorageClass::StorageBuffer)) {
+        if matches!(class, Some(StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PushConstant)) {
             let key = (resource.slot, class == Some(StorageClass::Uniform), resource.count);
             if let Some(&known) = self.buffers.get(&key)
                 && let first = &mut self.all[known].resource
-                && first.users & resource.users != 0
+                && (first.users & resource.users != 0 || resource.slot == Slot::PushConstants)
             {
                 first.class = first.class.max(resource.class);
                 first.rows = first.rows.max(resource.rows);
                 first.coherent |= resource.coherent;
+                first.is_shared = true;
                 first.users |= resource.users;
                 return known;
             }

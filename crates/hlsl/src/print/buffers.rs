@@ -242,7 +242,7 @@ impl Printer<'_> {
                 put!(self, byte % 4 * 8);
             }
             put!(self, ")");
-        } else if address.constant % 4 != 0 {
+        } else if !address.constant.is_multiple_of(4) {
             put!(self, " >> ", address.constant % 4 * 8);
         }
         put!(self, if size < 4 { ")" } else { "" });
@@ -267,7 +267,7 @@ impl Printer<'_> {
     /// Calls the helper function that loads a value part by part, or stores the one that `value` writes.
     fn call_access(&mut self, address: Address, value: Option<&dyn Fn(&mut Self)>) {
         let is_uniform = self.module[address.access.root].class() != Some(StorageClass::StorageBuffer);
-        let is_aligned = is_uniform && address.access.is_aligned && address.constant % 16 == 0;
+        let is_aligned = is_uniform && address.access.is_aligned && address.constant.is_multiple_of(16);
         let access = Access { is_aligned, is_store: value.is_some(), ..address.access };
         let name = self.helper(
             Helper::Access(access),

@@ -174,7 +174,10 @@ impl Printer<'_> {
             (RegisterClass::Sampler, _) | (_, Some(_)) => put!(self, ty),
             (RegisterClass::ShaderResource, _) => put!(self, "ByteAddressBuffer"),
             (RegisterClass::UnorderedAccess, _) => put!(self, "RWByteAddressBuffer"),
-            _ if resource.slot == Slot::PushConstants && is_plain_block(module, &mut self.b.layouts, ty) => {
+            _ if resource.slot == Slot::PushConstants
+                && !resource.is_shared
+                && is_plain_block(module, &mut self.b.layouts, ty) =>
+            {
                 self.plain_block = Some(variable);
                 put!(self, "ConstantBuffer<", ty, ">");
             }

@@ -67,9 +67,9 @@ impl Printer<'_> {
                 "0, "
             }
         );
-        for index in 0..count as usize {
+        for (index, &component) in COMPONENTS[..count as usize].iter().enumerate() {
             self.separator(index);
-            put!(self, "size.", COMPONENTS[index]);
+            put!(self, "size.", component);
         }
         put!(self, if has_levels || image.multisampled { ", size.w);" } else { ");" });
         put!(self, if is_cube && image.storage { "\n    size.z /= 6;" } else { "" }, "\n    return ", ty, "(size.");

@@ -187,10 +187,14 @@ impl Printer<'_> {
     fn assignment(&mut self, target: Operand, value: Value) {
         let (module, operands) = (self.module, self.module.operands(value));
         let is_inline = |value: Value| self.plan[value].form == Form::Inline;
+        let path = |pointer: Value| (module[pointer].op == Op::AccessChain).then(|| module.operands(pointer));
+        let is_target = |pointer: Value| {
+            target == pointer.into() || path(pointer).is_some_and(|own| Some(own) == path(target.value()))
+        };
         let reads_target = |operand: Operand| {
-            operand
-                .as_value()
-                .is_some_and(|old| module[old].op == Op::Load && is_inline(old) && module.operands(old)[0] == target)
+            operand.as_value().is_some_and(|old| {
+                module[old].op == Op::Load && is_inline(old) && is_target(module.operands(old)[0].value())
+            })
         };
         let operator = match *operands {
             [left, _] if is_inline(value) && reads_target(left) && !self.plan[value].is_pinned => {

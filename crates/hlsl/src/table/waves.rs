@@ -136,12 +136,12 @@ pub fn grouped(op: Op, operation: u32) -> Option<&'static Row> {
 }
 
 pub fn quad_swap(direction: u64) -> Option<&'static Row> {
-    const SWAPS: [Row; 3] = [
+    static SWAPS: [Row; 3] = [
         template("QuadReadAcrossX($0)").doubles(),
         template("QuadReadAcrossY($0)").doubles(),
         template("QuadReadAcrossDiagonal($0)").doubles(),
     ];
-    (&SWAPS).get(direction as usize)
+    SWAPS.get(direction as usize)
 }
 
 pub const CLUSTERED_ROTATE: &Row = &helper(
