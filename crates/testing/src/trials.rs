@@ -1,5 +1,7 @@
 //! Makes the tests of each shader: one that needs only Rust, and ignored ones that need the tools and a device.
 
+mod hlsl;
+
 use std::path::Path;
 use std::sync::Arc;
 
@@ -37,6 +39,7 @@ pub fn trials(folder: &Path) -> Result<Vec<Trial>> {
                         .with_ignored_flag(true),
                 );
             }
+            trials.extend(hlsl::trials(&name, &test));
             if !test.case.glslang_is_wrong && !test.case.is_wgsl() {
                 trials.push(trial("glslang", Test::holds_for_glslang).with_ignored_flag(true));
             }

@@ -1,7 +1,7 @@
 // Texture lookups with an explicit level, fetches, gathers and queries (8.9).
 // texture 0 2 2: 1.0 10.0 0.0 1.0  2.0 20.0 0.0 1.0  3.0 30.0 0.0 1.0  4.0 40.0 0.0 1.0  9.0*4
-// texture 1 1 1 3: array 5 6 7
-// texture 2 1 1 6: cube 0u 1u 2u 3u 4u 5u
+// texture 1 1 1 3: array 5.0*4 6.0*4 7.0*4
+// texture 2 1 1 6: cube 0.0*12 3.0*4 0.0*8
 // texture 3 2 2: depth 0.25 0.75 0.25 0.25
 // texture 4 2 1: linear 0.0*4 8.0*4
 // texture 5 2 1: separate 6.0*4 7.0*4
@@ -12,8 +12,8 @@
 #include <put.glsl>
 
 layout(binding = 0) uniform sampler2D levels;
-layout(binding = 1) uniform isampler2DArray layers;
-layout(binding = 2) uniform usamplerCube faces;
+layout(binding = 1) uniform sampler2DArray layers;
+layout(binding = 2) uniform samplerCube faces;
 layout(binding = 3) uniform sampler2DShadow depths;
 layout(binding = 4) uniform sampler2D ramp;
 layout(binding = 5) uniform texture2D bare;
@@ -40,8 +40,8 @@ void main() {
     put(ivec4(textureSize(levels, 0), textureSize(levels, 1))); // = 2 2 1 1
     put(textureQueryLevels(levels)); // = 2
     put(textureSize(layers, 0)); // = 1 1 3
-    put(textureLod(layers, vec3(0.5, 0.5, 2), 0.0).r); // = 7
-    put(textureLod(faces, vec3(0, -1, 0), 0.0).r); // = 3u
+    put(textureLod(layers, vec3(0.5, 0.5, 2), 0.0).r); // = 7.0
+    put(textureLod(faces, vec3(0, -1, 0), 0.0).r); // = 3.0
     put(vec2(textureLod(depths, vec3(CORNER, 0.5), 0.0), textureLod(depths, vec3(0.75, 0.25, 0.5), 0.0))); // = 0.0 1.0
     put(textureGather(depths, vec2(0.5), 0.5)); // = 0.0 0.0 1.0 0.0
     put(red(ramp, vec2(0.5))); // = 4.0

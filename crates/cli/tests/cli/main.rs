@@ -7,6 +7,7 @@ mod files;
 mod glslang;
 mod glslc;
 mod manifest;
+mod hlsl;
 mod mapping;
 mod native;
 mod reflect;
