@@ -26,6 +26,8 @@ pub const REDUCE: u32 = 0;
 pub const INCLUSIVE: u32 = 1;
 pub const EXCLUSIVE: u32 = 2;
 
+const BALLOT: Type = Type::vector(Scalar::U32, 4);
+
 /// What a subgroup instruction has besides its scope and its value.
 #[derive(Clone, Copy)]
 pub enum Extra {
@@ -113,7 +115,47 @@ impl Checker {
             }
         };
         let (scope, value) = (Some(self.ir.u32(SUBGROUP).into()), (count > 0).then(|| call.arguments[0].value.into()));
-        Ok(self.emit_all(op, call.result, [scope, operation, value, last.map(Operand::from)].into_iter().flatten()))
+        let operands = [scope, operation, value, last.map(Operand::from)];
+        let result = self.emit_all(op, call.result, operands.into_iter().flatten());
+        let source = last.and_then(|last| self.source_invocation(op, last));
+        Ok(source.map_or(result, |source| self.zero_unless_active(source, result)))
+    }
+
+    /// The invocation that a broadcast or a relative shuffle reads. As in Tint, a plain shuffle is not guarded.
+    fn source_invocation(&mut self, op: Op, argument: Value) -> Option<Value> {
+        let relation = match op {
+            Op::GroupNonUniformBroadcast => return Some(argument),
+            Op::GroupNonUniformShuffleUp => Op::ISub,
+            Op::GroupNonUniformShuffleDown => Op::IAdd,
+            Op::GroupNonUniformShuffleXor => Op::BitwiseXor,
+            _ => return None,
+        };
+        // Counting the invocations below this one needs no built-in input.
+        let (scope, all) = (self.ir.u32(SUBGROUP), self.ir.splat_number(BALLOT, u32::MAX.into()));
+        let operands = [scope.into(), Operand::literal(EXCLUSIVE), all.into()];
+        let own = self.emit_all(Op::GroupNonUniformBallotBitCount, Type::U32, operands);
+        Some(self.op(relation, Type::U32, [own, argument]))
+    }
+
+    /// What an inactive invocation holds is any one value to WGSL, but undefined to SPIR-V and DXIL. It becomes zero.
+    fn zero_unless_active(&mut self, invocation: Value, value: Value) -> Value {
+        let [scope, zero, one, three, five, last_bit, count] =
+            [SUBGROUP, 0, 1, 3, 5, 31, 128].map(|word| self.ir.u32(word));
+        let vote = self.ir.bool(true);
+        let active = self.emit_all(Op::GroupNonUniformBallot, BALLOT, [scope.into(), vote.into()]);
+        let word = self.op(Op::ShiftRightLogical, Type::U32, [invocation, five]);
+        let word = self.op(Op::BitwiseAnd, Type::U32, [word, three]);
+        let word = self.op(Op::VectorExtractDynamic, Type::U32, [active, word]);
+        let bit = self.op(Op::BitwiseAnd, Type::U32, [invocation, last_bit]);
+        let bit = self.op(Op::ShiftRightLogical, Type::U32, [word, bit]);
+        let bit = self.op(Op::BitwiseAnd, Type::U32, [bit, one]);
+        let is_set = self.op(Op::INotEqual, Type::BOOL, [bit, zero]);
+        let exists = self.op(Op::ULessThan, Type::BOOL, [invocation, count]);
+        let is_active = self.op(Op::LogicalAnd, Type::BOOL, [exists, is_set]);
+        let ty = self.ir[value].ty;
+        let (is_active, nothing) =
+            (self.ir.splat(ty.with_scalar(Scalar::Bool), is_active), self.ir.splat_number(ty, 0.0));
+        self.op(Op::Select, ty, [is_active, value, nothing])
     }
 }
 
