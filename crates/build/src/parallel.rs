@@ -6,6 +6,8 @@ use std::thread;
 
 /// That of a main thread on Linux, so that what compiles alone compiles in a build.
 const STACK_SIZE: usize = 8 << 20;
+/// Enough that the threads end at nearly the same time.
+const BATCHES_PER_THREAD: usize = 64;
 
 /// The results of `job` for `0..count`, in that order. Each thread keeps one `S` for all its jobs.
 pub fn map<S: Default, T: Send>(
@@ -14,10 +16,12 @@ pub fn map<S: Default, T: Send>(
     job: impl Fn(&mut S, usize) -> T + Sync,
 ) -> Vec<T> {
     let next = AtomicUsize::new(0);
+    // Neighbours are variants of one shader, whose tokens a thread keeps.
+    let batch = (count / threads / BATCHES_PER_THREAD).max(1);
     let work = || {
         let mut state = S::default();
-        let indices =
-            std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&index| index < count);
+        let starts = std::iter::repeat_with(|| next.fetch_add(batch, Ordering::Relaxed));
+        let indices = starts.take_while(|&start| start < count).flat_map(|start| start..count.min(start + batch));
         indices.map(|index| (index, job(&mut state, index))).collect::<Vec<_>>()
     };
     let mut results = thread::scope(|scope| {

@@ -127,6 +127,8 @@ pub struct Options {
     pub relax_set_binding_limits: bool,
     /// The file needs no entry point, and its functions are exported for a SPIR-V linker.
     pub no_link: bool,
+    /// Keeps the tokens of each file for later compilations of the same text.
+    pub share_tokens: bool,
 }
 
 /// An `#include` line.

@@ -16,7 +16,7 @@ use crate::{
 
 type RawDiagnostic = halfshade_ir::diagnostic::Diagnostic;
 
-/// Compiles one shader after another. It keeps its memory between them, and nothing else.
+/// Compiles one shader after another. It keeps its memory between them, but no results.
 #[derive(Default)]
 pub struct Compiler {
     frontend: Frontend,

@@ -241,5 +241,7 @@ impl Options {
         relax_set_binding_limits(bool) => glsl.relax_set_binding_limits;
         /// Exports the functions for a SPIR-V linker, and needs no entry point.
         no_link(bool) => glsl.no_link;
+        /// Lets the [`crate::Compiler`] keep the tokens of recent GLSL files, so that their variants need not lex them.
+        share_tokens(bool) => glsl.share_tokens;
     }
 }

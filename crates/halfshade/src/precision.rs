@@ -130,8 +130,8 @@ impl Precision {
             self.define_image_access(define);
         }
         if self.stored_type(16).is_some() || (self.image && self.storage == Storage::Half) {
-            define("sfp2afpmat4(v)", "v");
-            define("afp2sfpmat4(v)", "v");
+            define("sfp2afpmat4(v)", "(v)");
+            define("afp2sfpmat4(v)", "(v)");
         }
         define("psc(x)", "(x==0?p.x:x)");
         let flags = [
@@ -258,7 +258,7 @@ impl Precision {
     fn define_buffer_access(self, define: Define) {
         for width in [1, 2, 4, 8] {
             define(&format!("buffer_ld{width}(buf,i)"), &self.load("buf[i]", width));
-            define(&format!("buffer_st{width}(buf,i,v)"), &format!("{{{}}}", self.store("buf[i]", width, "v")));
+            define(&format!("buffer_st{width}(buf,i,v)"), &format!("{{{}}}", self.store("buf[i]", width, "(v)")));
             let part = if self.stored_type(width).is_some() { width } else { 4 };
             let copy =
                 |n| [0, 1].map(|side| self.stored_part(["buf[i]", "sbuf[si]"][side], width, part, n)).join("=") + ";";
@@ -308,7 +308,7 @@ impl Precision {
                 4 => (convert(false, half, 4, &fetch("p", 0)), write(0, &convert(half, false, 4, "v"))),
                 _ => (
                     construct(float_type(half, 8), texels.clone().map(|n| fetch("p", n))),
-                    texels.clone().map(|n| write(n, &convert(half, false, 4, &format!("v[{n}]")))).collect(),
+                    texels.clone().map(|n| write(n, &convert(half, false, 4, &format!("(v)[{n}]")))).collect(),
                 ),
             };
             let copies: String = texels.map(|n| write(n, &fetch("sp", n))).collect();

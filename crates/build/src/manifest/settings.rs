@@ -127,6 +127,7 @@ impl Recipe {
                 Setting::Warnings(level) => _ = options.warnings(level),
             }
         }
+        options.share_tokens(true);
         overrides.into_iter().for_each(|(name, value)| _ = options.override_value(name, value));
         recipe
     }

@@ -24,7 +24,10 @@ impl Parser {
         if arguments.len == 0 || arguments.len as usize > Instruction::MAX_OPERANDS {
             return self.fail(
                 token,
-                format!("a constructor takes from one argument up to the limit of {}", Instruction::MAX_OPERANDS),
+                match arguments.len {
+                    0 => "a constructor needs an argument".into(),
+                    _ => format!("a constructor has more arguments than the limit of {}", Instruction::MAX_OPERANDS),
+                },
             );
         }
         let first = self.argument(arguments, 0);

@@ -11,12 +11,24 @@ use crate::token::Kind;
 /// How many errors one run reports.
 const MAX_ERRORS: usize = 2000;
 
+/// Messages put "a" before a type's name, which may be `int` or `image2D`.
+fn with_articles(message: &str) -> String {
+    let mut words: Vec<&str> = message.split(' ').collect();
+    for index in 1..words.len() {
+        if words[index - 1] == "a" && matches!(words[index].as_bytes(), [b'`', b'a' | b'e' | b'i' | b'o', ..]) {
+            words[index - 1] = "an";
+        }
+    }
+    words.join(" ")
+}
+
 impl Parser {
     #[cold]
-    pub(super) fn report(&mut self, token: TokenId, diagnostic: Diagnostic) {
+    pub(super) fn report(&mut self, token: TokenId, mut diagnostic: Diagnostic) {
         if self.has_given_up() {
             return;
         }
+        diagnostic.message = with_articles(&diagnostic.message);
         self.errors += 1;
         self.diagnostics.push((token, diagnostic));
         if self.has_given_up() {

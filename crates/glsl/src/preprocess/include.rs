@@ -38,10 +38,13 @@ impl Preprocessor {
             self.suspended.push(Suspended { cursor, file_start, source_number, in_preamble });
         }
         let range = self.sources.add_file(file.name, file.text, origin).range();
-        self.cursor = Cursor { at: range.start, file_end: range.end };
+        self.cursor = Cursor { at: range.start, file_end: range.end, shared: None };
         (self.file_start, self.line_start, self.source_number) = (range.start, range.start, 0);
         self.first_token = scan::blank_lines(self.sources.text().as_bytes(), range.start, range.end);
         self.in_preamble = origin == Origin::Preamble;
+        if self.shares_tokens && !self.in_preamble {
+            self.cursor.shared = Some(self.share_file());
+        }
     }
 
     /// Returns from a file that has ended to the one before it, if there is one.

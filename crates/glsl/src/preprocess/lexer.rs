@@ -4,8 +4,9 @@ use halfshade_ir::Scalar;
 use halfshade_ir::source::Span;
 
 use super::scan::{self, Lexeme};
+use super::shared::SharedCursor;
 use super::{MAX_TOKEN_LENGTH, Preprocessor};
-use crate::symbol::Symbol;
+use crate::symbol::{Interner, Symbol};
 use crate::token::{Kind, Number, Token};
 
 /// The bits of [`Token::flags`].
@@ -58,6 +59,51 @@ impl Token {
 pub(super) struct Cursor {
     pub at: usize,
     pub file_end: usize,
+    pub shared: Option<SharedCursor>,
+}
+
+/// Passes spaces, line ends and line comments, and returns the lexeme after them with its start and end.
+#[inline(always)]
+pub(super) fn next_lexeme(
+    text: &[u8],
+    mut at: usize,
+    file_end: usize,
+    line_start: &mut usize,
+) -> (Lexeme, usize, usize) {
+    loop {
+        at += usize::from(text[at] == b' ');
+        at = match scan::lexeme(text, at) {
+            (Lexeme::Space, end) => end,
+            (Lexeme::Newline, end) if at <= file_end => {
+                *line_start = scan::spaces(text, end);
+                *line_start
+            }
+            (Lexeme::LineComment, end) => scan::line_comment_end(text, end),
+            (found, end) => return (found, at, end),
+        };
+    }
+}
+
+/// The token of a punctuator, a name or a small decimal number, which is then its value.
+#[inline(always)]
+pub(super) fn plain_token(text: &[u8], interner: &mut Interner, found: Lexeme, at: usize, end: usize) -> Option<Token> {
+    let (kind, value) = match found {
+        _ if text[end] == b'\\' => return None,
+        Lexeme::Punctuator(kind) => (kind, 0),
+        Lexeme::Name(head) if end - at <= MAX_TOKEN_LENGTH => {
+            (Kind::Identifier, interner.intern_with_head(head, &text[at..end]).0)
+        }
+        Lexeme::Number => (Kind::Number, super::number::small_decimal(&text[at..end])? as u32),
+        _ => return None,
+    };
+    Some(Token { kind, flags: 0, len: (end - at) as u16, value, start: at as u32, expansion: 0 })
+}
+
+/// Moves the value of a number from [`plain_token`] to where the parser looks for it.
+#[inline(always)]
+pub(super) fn store_integer(numbers: &mut Vec<Number>, token: &mut Token) {
+    numbers.push(Number { scalar: Scalar::I32, bits: token.value.into() });
+    token.value = numbers.len() as u32 - 1;
 }
 
 impl Preprocessor {
@@ -65,44 +111,27 @@ impl Preprocessor {
     /// may be a macro is consumed and returned.
     #[inline(never)]
     pub(super) fn lex_plain_tokens(&mut self) -> Option<Token> {
+        if self.cursor.shared.is_some()
+            && let Some(candidate) = self.copy_plain_tokens()
+        {
+            return candidate;
+        }
         let text = self.sources.text().as_bytes();
         let mut at = self.cursor.at;
         let candidate = loop {
-            at += usize::from(text[at] == b' ');
-            let (found, end) = scan::lexeme(text, at);
-            let (kind, value) = match found {
-                Lexeme::Space => {
+            let (found, start, end) = next_lexeme(text, at, self.cursor.file_end, &mut self.line_start);
+            at = start;
+            let Some(mut token) = plain_token(text, &mut self.interner, found, start, end) else { break None };
+            match token.kind {
+                Kind::Number if self.listing.is_some() => break None,
+                Kind::Number => store_integer(&mut self.numbers, &mut token),
+                Kind::Identifier if self.macros.may_be(token.symbol()) => {
                     at = end;
-                    continue;
+                    break Some(token);
                 }
-                Lexeme::Newline if at <= self.cursor.file_end => {
-                    at = scan::spaces(text, end);
-                    self.line_start = at;
-                    continue;
-                }
-                Lexeme::LineComment => {
-                    at = scan::line_comment_end(text, end);
-                    continue;
-                }
-                _ if text[end] == b'\\' => break None,
-                Lexeme::Punctuator(kind) => (kind, 0),
-                Lexeme::Name(head) if end - at <= MAX_TOKEN_LENGTH => {
-                    let symbol = self.interner.intern_with_head(head, &text[at..end]);
-                    if self.macros.may_be(symbol) {
-                        let name = Token::new(Kind::Identifier, symbol.0, at, end);
-                        at = end;
-                        break Some(name);
-                    }
-                    (Kind::Identifier, symbol.0)
-                }
-                Lexeme::Number if self.listing.is_none() => {
-                    let Some(bits) = super::number::small_decimal(&text[at..end]) else { break None };
-                    self.numbers.push(Number { scalar: Scalar::I32, bits });
-                    (Kind::Number, self.numbers.len() as u32 - 1)
-                }
-                _ => break None,
-            };
-            self.tokens.push(Token { kind, flags: 0, len: (end - at) as u16, value, start: at as u32, expansion: 0 });
+                _ => {}
+            }
+            self.tokens.push(token);
             at = end;
         };
         self.cursor.at = at;
@@ -137,7 +166,12 @@ impl Preprocessor {
     pub(super) fn lex_inline(&mut self) -> Token {
         let before = self.cursor.at;
         self.skip_blanks();
-        let (text, start) = (self.sources.text().as_bytes(), self.cursor.at);
+        let start = self.cursor.at;
+        let spaced = if start > before { flag::SPACED } else { 0 };
+        if let Some(token) = self.copy_token() {
+            return Token { flags: spaced, ..token };
+        }
+        let text = self.sources.text().as_bytes();
         let (found, end) = scan::lexeme(text, start);
         self.cursor.at = end;
         let mut token = match found {
@@ -149,7 +183,7 @@ impl Preprocessor {
             Lexeme::Number => Token::new(Kind::Number, 0, start, end),
             _ => self.lex_other(found, start),
         };
-        token.flags |= if start > before { flag::SPACED } else { 0 };
+        token.flags |= spaced;
         token
     }
 

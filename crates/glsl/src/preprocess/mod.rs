@@ -10,6 +10,7 @@ mod listing;
 mod macros;
 mod number;
 mod scan;
+mod shared;
 #[cfg(test)]
 mod tests;
 mod version;
@@ -106,6 +107,9 @@ pub struct Preprocessor {
     requested: ExtSet,
     enabled: ExtSet,
 
+    shares_tokens: bool,
+    shared: shared::SharedFiles,
+
     cursor: lexer::Cursor,
     /// Offsets in the current file. A `#` starts a directive if only blanks lie between it and `line_start`.
     file_start: usize,
@@ -133,8 +137,9 @@ impl Preprocessor {
         self.sources.clear();
         let overgrown = self.interner.count() > KEPT_NAMES.0 || self.interner.bytes() > KEPT_NAMES.1;
         if overgrown {
-            (self.interner, self.macros) = Default::default();
+            (self.interner, self.macros, self.shared) = Default::default();
         }
+        self.shared.trim();
         overgrown
     }
 
@@ -142,6 +147,7 @@ impl Preprocessor {
     pub fn run(&mut self, file: Source, stage: Stage, options: &Options, includer: &mut dyn Includer) {
         self.reset(stage, options.target);
         self.is_relaxed = options.relaxed_errors;
+        self.shares_tokens = options.share_tokens && self.listing.is_none();
         self.open(file, Origin::Input);
         let end = self.cursor.file_end;
         if !self.fatal {

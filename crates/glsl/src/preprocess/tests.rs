@@ -29,10 +29,19 @@ fn options() -> Options {
     Options { include_by_default: true, ..Options::default() }
 }
 
+/// Also checks that shared tokens make no difference.
 fn run_with(text: &str, options: &Options) -> Preprocessor {
     let mut preprocessor = Preprocessor::default();
-    preprocessor.begin();
-    preprocessor.run(Source { name: "main", text }, Stage::Compute, options, &mut Headers);
+    let mut outcome = |options: &Options| {
+        preprocessor.begin();
+        preprocessor.run(Source { name: "main", text }, Stage::Compute, options, &mut Headers);
+        let tokens = preprocessor.tokens.iter().map(|&token| (token.kind, token.span(), preprocessor.joined(&[token])));
+        (tokens.collect::<Vec<_>>(), preprocessor.numbers.clone(), messages(&preprocessor))
+    };
+    let sharing = Options { share_tokens: true, ..options.clone() };
+    let shared = [outcome(&sharing), outcome(&sharing)];
+    let alone = outcome(options);
+    assert!(shared.iter().all(|shared| *shared == alone), "shared tokens change {text:.200}");
     preprocessor
 }
 

@@ -140,7 +140,8 @@ impl Written {
 
     /// All but `Shader`, in the order of their numbers.
     fn capabilities(&self) -> Vec<Capability> {
-        self.all(Op::Capability)[1..].iter().map(|words| Capability(words[0] as u16)).collect()
+        let all = self.all(Op::Capability).into_iter().map(|words| Capability(words[0] as u16));
+        all.filter(|&capability| capability != Capability::Shader).collect()
     }
 
     fn extensions(&self) -> Vec<String> {
