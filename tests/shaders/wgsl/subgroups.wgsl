@@ -8,7 +8,7 @@ enable subgroups;
 fn main(@builtin(subgroup_invocation_id) lane: u32) {
     let x = i32(lane) + 1;
     var third = 0;
-    // The result of a reduction is uniform within the subgroup.
-    if subgroupAll(x > 0) { third = subgroupBroadcast(x, 2); }
+    // A reduction of a uniform value is uniform within the subgroup.
+    if subgroupAdd(1) == 4 { third = subgroupBroadcast(x, 2); }
     results[lane] = vec4(subgroupAdd(x), subgroupExclusiveAdd(x), third, quadSwapX(x));
 }

@@ -95,7 +95,7 @@ pub enum Class {
     Derivative,
     Barrier,
     Subgroup,
-    /// All invocations of the subgroup get the same result.
+    /// The result is uniform within the subgroup, if the arguments are.
     SubgroupUniform,
     /// The last argument must be the same throughout the subgroup.
     SubgroupRelative,

@@ -234,7 +234,7 @@ impl Checker {
     pub(super) fn struct_member(&mut self, token: TokenId) -> Result {
         let (expr, Attributes { align, size, io, .. }) = (self.pop(), std::mem::take(&mut self.attributes));
         let ty = self.as_type(expr)?;
-        let mut traits = self.types.traits(ty);
+        let traits = self.types.traits(ty);
         let is_array = matches!(self.types.form(ty), Form::Array(..));
         if traits.intersects(Traits::OPAQUE | Traits::OVERRIDE_SIZED)
             || (traits.contains(Traits::RUNTIME_SIZED) && !is_array)
@@ -246,10 +246,11 @@ impl Checker {
         }
         if align.is_some() || size.is_some() {
             let extent = self.extent(ty);
-            traits.set(
-                Traits::MISALIGNED,
-                traits.contains(Traits::MISALIGNED) || align.is_some_and(|align| align < extent.align),
-            );
+            if align.is_some_and(|align| align < extent.align) {
+                return Err(
+                    self.error(token, format!("`@align` must be at least the {} of the member's type", extent.align))
+                );
+            }
             self.ensure(
                 size.is_none() || !traits.contains(Traits::RUNTIME_SIZED),
                 token,

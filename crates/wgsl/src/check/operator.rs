@@ -40,8 +40,6 @@ pub fn kind_index(scalar: Scalar) -> usize {
     }
 }
 
-const OVERFLOW: &str = "the result cannot be represented as `abstract-int`";
-
 impl Checker {
     pub(super) fn unary(&mut self, operator: Kind, token: TokenId) -> Result<Expr> {
         let expr = self.pop();
@@ -67,9 +65,6 @@ impl Checker {
                         return Err(self.error(token, message));
                     }
                 };
-                if op == Op::SNegate && self.integers(val.value).is_some_and(|lanes| lanes.contains(&i64::MIN.into())) {
-                    self.refuse(val.phase, token, OVERFLOW)?;
-                }
                 ExprKind::Value(self.ir.unary(op, val.ty.ir, val.value), val.phase)
             }
         };
@@ -136,7 +131,7 @@ impl Checker {
             };
             let lanes = self.integers(a.value).zip(self.integers(b.value));
             if lanes.is_some_and(|(x, y)| x.iter().zip(y.iter()).map(exact).any(|n| i64::try_from(n).is_err())) {
-                self.refuse(phase, token, OVERFLOW)?;
+                self.refuse(phase, token, "the result cannot be represented as `abstract-int`")?;
             }
         }
         let ty = if operator as u8 >= Kind::Less as u8 { a.ty.ir.with_scalar(Scalar::Bool) } else { a.ty.ir };

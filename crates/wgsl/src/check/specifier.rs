@@ -194,7 +194,6 @@ impl Checker {
             _ if has(Traits::OVERRIDE_SIZED) && space != Space::Workgroup => {
                 Some("only `workgroup` is sized by an override")
             }
-            _ if has(Traits::MISALIGNED) => Some("the `@align` of a member is less than its type needs"),
             _ => None,
         });
         reason.map_or(Ok(()), |reason| Err(self.not_storable(space, ty, reason, token)))

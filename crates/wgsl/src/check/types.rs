@@ -84,8 +84,6 @@ bitflags::bitflags! {
         const OVERRIDE_SIZED = 1 << 4;
         /// Not a plain type: a pointer, a texture, a sampler or a buffer.
         const OPAQUE = 1 << 5;
-        /// A member whose `@align` is less than its type needs.
-        const MISALIGNED = 1 << 6;
     }
 }
 

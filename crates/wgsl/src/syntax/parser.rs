@@ -90,9 +90,12 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub fn eat(&mut self, kind: Kind) -> bool {
-        let is_there = self.peek() == kind;
-        self.at += u32::from(is_there);
-        is_there
+        // Not `self.at += u32::from(is_there)`: rustc 1.95 miscompiles that when a caller branches on the result.
+        if self.peek() != kind {
+            return false;
+        }
+        self.at += 1;
+        true
     }
 
     #[inline]

@@ -92,7 +92,7 @@ impl Uniformity {
             Class::View => Item { is_pointer: true, ..self.stack[base].part(self.join_arguments(base)) },
             Class::Const | Class::Barrier => Item::value(self.join_arguments(base)),
             Class::Runtime if !checker.mutable_loads.contains_key(&token) => Item::value(self.join_arguments(base)),
-            Class::SubgroupUniform if is_subgroup_scope => Item::value(self.control),
+            Class::SubgroupUniform if is_subgroup_scope => Item::value(self.join_arguments(base)),
             _ => Item::value(self.graph.add(Label::Result, token, &[])),
         }
     }
