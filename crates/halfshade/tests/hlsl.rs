@@ -10,10 +10,10 @@ fn glsl(body: &str) -> String {
     format!("#version 460\n{body}\n")
 }
 
-fn compile(name: &str, text: &str, options: &Options) -> Result<String, Diagnostic> {
+fn compile(name: &str, text: &str, options: &Options) -> Result<String, Box<Diagnostic>> {
     let mut compiler = Compiler::new();
     let output = compiler.compile_hlsl(Input::new(name, text), options);
-    output.map(|output| output.text().into()).map_err(|error| error.diagnostics()[0].clone())
+    output.map(|output| output.text().into()).map_err(|error| error.diagnostics()[0].clone().into())
 }
 
 fn hlsl(name: &str, body: &str) -> String {

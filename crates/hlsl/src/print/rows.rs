@@ -202,6 +202,8 @@ impl Printer<'_> {
                 b'I' => put!(self, first.with_scalar(Scalar::I32)),
                 b'U' => put!(self, first.with_scalar(Scalar::U32)),
                 b'V' => put!(self, first.with_scalar(used.result.scalar().unwrap_or(Scalar::I32))),
+                b'W' if first.scalar() == Some(Scalar::U16) => put!(self, first.with_scalar(Scalar::U32)),
+                b'W' => put!(self, first),
                 b'L' | b'H' => self.extreme(first.scalar().unwrap_or(Scalar::U32), key == b'H'),
                 _ => {
                     let least = if mark == b'%' { Prefix } else { Conditional };

@@ -3,7 +3,7 @@
 //! A template holds `$0` to `$3` for operands in a list of arguments, and `%0` to `%3` for those beside an operator.
 //! `$T` is the result's type and `$A` the first operand's. `$F`, `$I`, `$U` and `$V` have the shape of `$A`, with the
 //! components `float`, `int`, `uint` and those of `$T`. `$L` and `$H` are the lowest and highest values of a component
-//! of `$A`. In a helper function the operands are `a` to `d`.
+//! of `$A`, and `$W` is an unsigned `$A` of at least 32 bits. In a helper function the operands are `a` to `d`.
 
 mod core;
 mod math;

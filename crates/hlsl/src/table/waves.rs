@@ -76,9 +76,10 @@ const PRODUCT: [Row; 4] = reduction!(
 );
 const MIN: [Row; 4] = reduction!("min", "($A)$H", "min(result, other)", "WaveActiveMin(a)");
 const MAX: [Row; 4] = reduction!("max", "($A)$L", "max(result, other)", "WaveActiveMax(a)");
-const AND: [Row; 4] = reduction!("and", "~($A)0u", "result & other", "WaveActiveBitAnd(a)");
-const OR: [Row; 4] = reduction!("or", "($A)0u", "result | other", "WaveActiveBitOr(a)");
-const XOR: [Row; 4] = reduction!("xor", "($A)0u", "result ^ other", "WaveActiveBitXor(a)");
+// The bitwise intrinsics take no 16-bit integers.
+const AND: [Row; 4] = reduction!("and", "~($A)0u", "result & other", "($T)WaveActiveBitAnd(($W)a)");
+const OR: [Row; 4] = reduction!("or", "($A)0u", "result | other", "($T)WaveActiveBitOr(($W)a)");
+const XOR: [Row; 4] = reduction!("xor", "($A)0u", "result ^ other", "($T)WaveActiveBitXor(($W)a)");
 const EVERY: [Row; 4] = reduction!("and", "($A)true", "and(result, other)", "$T(WaveActiveBitAnd($U(a)))");
 const SOME: [Row; 4] = reduction!("or", "($A)false", "or(result, other)", "$T(WaveActiveBitOr($U(a)))");
 const ODD: [Row; 4] = reduction!("xor", "($A)false", "result != other", "$T(WaveActiveBitXor($U(a)))");
