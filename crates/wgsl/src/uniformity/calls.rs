@@ -35,12 +35,16 @@ pub struct Requirement {
 struct Outcome {
     may_be_non_uniform: bool,
     inputs: Vec<Vertex>,
+    /// Indices into the summary's hubs.
+    hubs: Vec<u32>,
 }
 
 /// A function's inputs are the first vertices of its graph.
 #[derive(Clone, Default)]
 pub struct Summary {
     required: Vec<(Vertex, Trigger)>,
+    /// What several outcomes depend on, so that many outputs of many inputs do not cost their product.
+    hubs: Vec<Outcome>,
     result: Outcome,
     /// By the number of a pointer parameter.
     outputs: Vec<(u32, Outcome)>,
@@ -104,13 +108,13 @@ impl Uniformity {
         if index % 2 == 0 { argument.vertex } else { self.contents(argument) }
     }
 
-    fn outcome(&mut self, outcome: &Outcome, labels: [Label; 2], base: usize, token: TokenId) -> Vertex {
-        let vertex = self.graph.add(labels[usize::from(outcome.may_be_non_uniform)], token, &[self.control]);
+    /// The callee's hubs are the vertices from `hubs` on.
+    fn link_outcome(&mut self, vertex: Vertex, outcome: &Outcome, hubs: Vertex, base: usize) {
         for &input in &outcome.inputs {
             let target = self.input(input, base);
             self.graph.link(vertex, target);
         }
-        vertex
+        outcome.hubs.iter().for_each(|&hub| self.graph.link(vertex, hubs + hub));
     }
 
     fn call_function(&mut self, index: usize, base: usize, token: TokenId) -> Vertex {
@@ -119,13 +123,17 @@ impl Uniformity {
             let vertex = self.input(input, base);
             self.require(Requirement { vertex, trigger, call: token, input });
         }
-        let result = self.outcome(&summary.result, [Label::None, Label::Result], base, token);
-        // All outputs depend on the contents from before the call.
-        let written = |(_, outcome): &(u32, Outcome)| {
-            self.outcome(outcome, [Label::Written, Label::WrittenNonUniform], base, token)
-        };
-        let values: Vec<Vertex> = summary.outputs.iter().map(written).collect();
-        for (&(number, _), value) in summary.outputs.iter().zip(values) {
+        let hubs = self.graph.empty() + 1;
+        let shared = summary.hubs.iter().map(|outcome| (outcome, [Label::None, Label::WrittenNonUniform]));
+        let written = summary.outputs.iter().map(|output| (&output.1, [Label::Written, Label::WrittenNonUniform]));
+        let outcomes = shared.chain(written).chain([(&summary.result, [Label::None, Label::Result])]);
+        let mut result = hubs;
+        for (outcome, labels) in outcomes.clone() {
+            result = self.graph.add(labels[usize::from(outcome.may_be_non_uniform)], token, &[self.control]);
+        }
+        // All outputs depend on the contents from before the call, so none is assigned until all are linked.
+        (hubs..).zip(outcomes).for_each(|(vertex, (outcome, _))| self.link_outcome(vertex, outcome, hubs, base));
+        for (value, &(number, _)) in (hubs + summary.hubs.len() as Vertex..).zip(&summary.outputs) {
             self.assign(self.stack[base + number as usize], value);
         }
         self.summaries[self.scope as usize][index] = summary;
@@ -152,12 +160,19 @@ impl Uniformity {
             let inputs = self.graph.reached.iter().filter(|&&vertex| vertex <= last_input);
             summary.required.extend(inputs.map(|&input| (input, requirement.trigger)));
         }
+        let roots = self.outputs.iter().map(|output| output.1).chain([self.result]);
+        let hubs = match self.outputs.len() {
+            0 => Vec::new(),
+            count => self.graph.make_hubs(roots, last_input + 1, count),
+        };
         let mut outcome = |vertex: Vertex| {
             self.graph.begin_search();
             let may_be_non_uniform = self.graph.reach(vertex).is_some();
             let inputs = self.graph.reached.iter().copied().filter(|input| (1..=last_input).contains(input)).collect();
-            Outcome { may_be_non_uniform, inputs }
+            let hubs = self.graph.reached[1..].iter().filter_map(|&reached| self.graph.hub(reached)).collect();
+            Outcome { may_be_non_uniform, inputs, hubs }
         };
+        summary.hubs = hubs.into_iter().map(&mut outcome).collect();
         summary.result = outcome(self.result);
         summary.outputs = self.outputs.iter().map(|&(number, vertex)| (number, outcome(vertex))).collect();
         Ok(summary)

@@ -28,6 +28,8 @@ struct Entry {
     /// The latest search that reached it, and from where.
     search: u32,
     from: Vertex,
+    /// Its place among the hubs, at which searches stop.
+    hub: Option<u32>,
 }
 
 #[derive(Default)]
@@ -48,7 +50,7 @@ impl Graph {
 
     pub fn add(&mut self, label: Label, token: TokenId, targets: &[Vertex]) -> Vertex {
         let vertex = self.vertices.len() as Vertex;
-        self.vertices.push(Entry { edge: 0, label, token, search: 0, from: vertex });
+        self.vertices.push(Entry { edge: 0, label, token, search: 0, from: vertex, hub: None });
         targets.iter().for_each(|&target| self.link(vertex, target));
         vertex
     }
@@ -80,7 +82,8 @@ impl Graph {
         self.visit(start, start);
         let mut next = 0;
         while let Some(&vertex) = self.reached.get(next) {
-            let mut edge = self.vertices[vertex as usize].edge;
+            let entry = self.vertices[vertex as usize];
+            let mut edge = if entry.hub.is_some() && vertex != start { 0 } else { entry.edge };
             while let Some(&(target, previous)) = self.edges.get((edge as usize).wrapping_sub(1)) {
                 self.visit(target, vertex);
                 edge = previous;
@@ -88,6 +91,32 @@ impl Graph {
             next += 1;
         }
         self.reached.iter().copied().find(|&vertex| self.vertices[vertex as usize].label as u8 >= Label::Input as u8)
+    }
+
+    /// Makes hubs of the vertices from `first` on that several ways from the roots lead to, and returns them. If there
+    /// are more than `most`, it makes none.
+    pub fn make_hubs(&mut self, roots: impl Iterator<Item = Vertex>, first: Vertex, most: usize) -> Vec<Vertex> {
+        self.begin_search();
+        let (mut pending, mut hubs): (Vec<_>, Vec<_>) = (roots.collect(), Vec::new());
+        while let Some(vertex) = pending.pop() {
+            let entry = &mut self.vertices[vertex as usize];
+            if std::mem::replace(&mut entry.search, self.search) != self.search {
+                let edge = |number: u32| self.edges.get((number as usize).wrapping_sub(1));
+                let edges = std::iter::successors(edge(entry.edge), |latest| edge(latest.1));
+                pending.extend(edges.map(|edge| edge.0).filter(|&target| target >= first));
+            } else if entry.hub.is_none() {
+                entry.hub = Some(hubs.len() as u32);
+                hubs.push(vertex);
+            }
+        }
+        if hubs.len() > most {
+            hubs.drain(..).for_each(|vertex| self.vertices[vertex as usize].hub = None);
+        }
+        hubs
+    }
+
+    pub fn hub(&self, vertex: Vertex) -> Option<u32> {
+        self.vertices[vertex as usize].hub
     }
 
     fn visit(&mut self, vertex: Vertex, from: Vertex) {
