@@ -28,4 +28,6 @@ fn main() {
     put(select(vec2(1u), vec2(2u), vec2(live_i(0) == 0, false))); // = 2u 1u
     put(vec2(any(live_i(0) == 1), all(vec2(live_i(1)) == vec2(1)))); // = false true
     put(abs(live_u(0xffffffff))); // = 0xffffffff
+    let nan = bitcast<f32>(live_u(0x7fc00000));
+    put(vec4(min(1, nan), min(nan, 1), max(2, nan), max(nan, 2))); // = 1.0 1.0 2.0 2.0
 }

@@ -11,9 +11,10 @@ use crate::check::operator::kind_index;
 use crate::check::types::{ABSTRACT_INT, Form, ResultOf, Ty};
 use crate::syntax::{Kind, TokenId};
 
-pub const MIN: [Std450; 3] = [Std450::FMin, Std450::SMin, Std450::UMin];
-pub const MAX: [Std450; 3] = [Std450::FMax, Std450::SMax, Std450::UMax];
-const CLAMP: [Std450; 3] = [Std450::FClamp, Std450::SClamp, Std450::UClamp];
+/// Of a NaN and a number, WGSL takes the number.
+pub const MIN: [Std450; 3] = [Std450::NMin, Std450::SMin, Std450::UMin];
+pub const MAX: [Std450; 3] = [Std450::NMax, Std450::SMax, Std450::UMax];
+const CLAMP: [Std450; 3] = [Std450::NClamp, Std450::SClamp, Std450::UClamp];
 
 pub fn bitcast(checker: &mut Checker, to: Ty, base: usize, token: TokenId) -> Result<Expr> {
     checker.check_count(1, base, token)?;
@@ -62,7 +63,7 @@ impl Checker {
     pub(super) fn saturated(&mut self, value: Value) -> Value {
         let ty = self.ir[value].ty;
         let [zero, one] = [0.0, 1.0].map(|bound| self.ir.splat_number(ty, bound));
-        self.op(Std450::FClamp.op(), ty, [value, zero, one])
+        self.op(Std450::NClamp.op(), ty, [value, zero, one])
     }
 }
 
