@@ -4,19 +4,6 @@ use halfshade_ir::diagnostic::Diagnostic;
 use halfshade_ir::spv::{Decoration, Op};
 use halfshade_ir::{Flags, Module, Scalar, Value};
 
-/// The bits of `text` as a constant of this type, if it is one.
-fn parse(scalar: Scalar, text: &str) -> Option<u64> {
-    if scalar.is_float() {
-        return text.parse().ok().map(|number| scalar.encode(number));
-    }
-    let number: i128 = match text.parse::<bool>() {
-        Ok(truth) if scalar == Scalar::Bool => truth.into(),
-        _ => text.parse().ok()?,
-    };
-    let bits = number as u64 & if scalar == Scalar::Bool { 1 } else { scalar.mask() };
-    (scalar.to_i128(bits) == number).then_some(bits)
-}
-
 /// The constants that `key` stands for: all that have the id which it is, or the id of the constant that it names.
 fn find(module: &Module, key: &str) -> Vec<Value> {
     let ids = module.annotations.iter().filter(|(_, annotation)| annotation.decoration == Decoration::SpecId);
@@ -43,7 +30,7 @@ pub fn specialize(module: &mut Module, settings: &[(String, String)]) -> Result<
         }
         for constant in constants {
             let scalar = module[constant].ty.scalar().unwrap_or(Scalar::U32);
-            let bits = parse(scalar, text).ok_or_else(|| {
+            let bits = scalar.parse(text).ok_or_else(|| {
                 Diagnostic::error(None, format!("`{text}` is no value for `{key}`, which is a {scalar:?}"))
             })?;
             baked.push((constant, module.constant(scalar, bits)));
