@@ -1,6 +1,6 @@
 //! Drops what no effect depends on, and turns a branch that only picks between values into `Select`.
 
-use halfshade_ir::spv::Op;
+use halfshade_ir::spv::{Op, StorageClass};
 use halfshade_ir::{Module, Operand, Value};
 
 use crate::effects::{Effect, effect_of, is_plain_access};
@@ -68,7 +68,11 @@ impl Sweeper {
                     false
                 }
                 Op::Else | Op::Locate => false,
-                Op::Load => !is_plain_access(module, value),
+                // Merely reading an input can change how the stage runs: `gl_SampleID` turns on sample shading.
+                Op::Load => {
+                    !is_plain_access(module, value)
+                        || module[module.operands(value)[0].value()].class() == Some(StorageClass::Input)
+                }
                 Op::Store if is_plain_access(module, value) => {
                     match Locals::of(module, values, module.operands(value)[0].value()) {
                         Some(local) if !locals.all[local].escapes => {
