@@ -103,6 +103,7 @@ fn overloads(
             for (index, parameter) in row.parameters.iter().enumerate() {
                 let name = match (parameter.pattern, first.filter(|_| index == 0)) {
                     (Pattern::Rest, _) => break,
+                    (Pattern::Where(_, name @ "atomic_uint"), _) => name.to_owned(),
                     (Pattern::Same(earlier), _) => overload[usize::from(earlier)].0.clone(),
                     (pattern, first) => {
                         first.or_else(|| parser.instantiate(pattern, &call)).map(|ty| spell(parser, ty))?

@@ -13,7 +13,8 @@ fn run(command: &mut Command) -> Result<Output> {
     Ok(command.output().map_err(|error| format!("cannot run {}: {error}", command.get_program().display()))?)
 }
 
-const SCALAR_LAYOUT: &[&str] = &["--scalar-block-layout"];
+/// Scalar block layout, and the varying texel offsets of `maintenance8`.
+const OPTIONAL_FEATURES: &[&str] = &["--scalar-block-layout", "--allow-offset-texture-operand"];
 
 fn environment(target: Target) -> String {
     match target.client {
@@ -29,7 +30,7 @@ pub fn validate(module: &[u32], target: Target) -> Result {
 
 /// The same, for an environment by `spirv-val`'s name for it.
 pub fn validate_in(module: &[u32], environment: &str) -> Result {
-    validate_with(module, environment, SCALAR_LAYOUT)
+    validate_with(module, environment, OPTIONAL_FEATURES)
 }
 
 /// Checks a module for a device that has no optional layout feature.

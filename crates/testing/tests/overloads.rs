@@ -191,6 +191,12 @@ impl Check<'_> {
             }
             _ = self.add(&full);
         }
+        if let Some(first) =
+            full.len().checked_sub(3).filter(|_| ["imageAtomicLoad", "imageAtomicStore"].contains(&self.family.name))
+        {
+            full[first..].iter_mut().for_each(|control| control.1 = Mode::Constant);
+            _ = self.add(&full);
+        }
         for optional in [&["float"][..], &["int"], &["int", "float"], &["int"; 3], &["int"; 5]]
             .iter()
             .filter(|_| self.family.has_rest)
@@ -261,6 +267,12 @@ fn valid_shaders() -> Result<String> {
     Ok(all)
 }
 
+/// A shader whose variants test two extensions has a macro `NAMED` add the suffix.
+fn is_called(shaders: &str, name: &str) -> bool {
+    let stem = name.trim_end_matches("NV").trim_end_matches("EXT");
+    shaders.contains(&format!("{name}(")) || shaders.contains(&format!("NAMED({stem})("))
+}
+
 fn main() -> Result {
     let written: &str = valid_shaders()?.leak();
     let trial = |(index, family): (usize, Family)| {
@@ -270,9 +282,7 @@ fn main() -> Result {
                 .map(|&kind| check(&family, kind))
                 .sum::<Result<usize>>()?
             {
-                0 if !written.contains(&format!("{}(", family.name)) => {
-                    Err("no call is generated, and no test shader has one".into())
-                }
+                0 if !is_called(written, family.name) => Err("no call is generated, and no test shader has one".into()),
                 _ => Ok(()),
             }
         })

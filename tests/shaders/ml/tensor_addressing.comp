@@ -22,6 +22,8 @@ void main() {
     whole = setTensorLayoutDimensionNV(setTensorLayoutBlockSizeNV(whole, 1, 2), 64, 64);
     whole = setTensorLayoutClampValueNV(setTensorLayoutStrideNV(whole, 32, 1), 0);
     tensorViewNV<2, false, 1, 0> transposed = setTensorViewClipNV(createTensorViewNV(2, false, 1, 0), 0, 8, 0, 8);
+    tensorViewNV<2, true, 0, 1> shaped = createTensorViewNV(2, true, 0, 1);
+    shaped = setTensorViewStrideNV(setTensorViewDimensionsNV(shaped, 16, 16), 16, 1);
     coopmat<float16_t, gl_ScopeWorkgroup, 16, 16, gl_MatrixUseA> tile;
     coopMatLoadTensorNV(tile, data, 0, sliceTensorLayoutNV(whole, 0, 16, 16, 16), transposed, one, both);
     coopMatLoadTensorNV(tile, data, 0, whole, one);

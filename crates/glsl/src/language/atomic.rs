@@ -212,7 +212,7 @@ fn check_image(parser: &mut Parser, call: &mut Call) {
     let image = image::image_of(parser, call);
     let ty = match image.format {
         ImageFormat::R32i | ImageFormat::R32ui | ImageFormat::R64i | ImageFormat::R64ui => Type::of(image.sampled_type),
-        ImageFormat::R32f if operation.takes_floats() => Type::F32,
+        ImageFormat::R32f if operation.takes_floats() && image.sampled_type == Scalar::F32 => Type::F32,
         ImageFormat::Rg16f if matches!(operation, Add | Min | Max | Exchange) => Type::vector(Scalar::F16, 2),
         ImageFormat::Rgba16f if matches!(operation, Add | Min | Max | Exchange) => Type::vector(Scalar::F16, 4),
         _ => return parser.error_about(call.token, "cannot work on an image of this format"),

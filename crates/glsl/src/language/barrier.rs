@@ -43,11 +43,11 @@ const fn fence(name: &'static str, operands: &'static [Slot]) -> FunctionRow {
     FENCE.named(name, op(Op::MemoryBarrier)).operands(operands)
 }
 
-const SPLIT: Gate = Gate::extension(&[EXT_split_barrier]);
+const SPLIT: Gate = Gate::extension(&[EXT_split_barrier]).stages(Stages::COMPUTE);
 
 /// One half of `barrier()`.
 const fn split(name: &'static str, half: Op) -> FunctionRow {
-    family(&const { SPLIT.stages(Stages::WORKGROUP) }).row(name, VOID, &[], op(half))
+    family(&SPLIT).row(name, VOID, &[], op(half))
 }
 
 const fn scoped(name: &'static str, value: u32) -> VariableRow {

@@ -41,7 +41,7 @@ const SUBPASS: Parameter = such_that(
     "subpassInput",
 );
 const MULTISAMPLED: Parameter = such_that(
-    |module, ty| matches!(module.types.kind(ty), TypeKind::Image(Image { storage: true, multisampled: true, .. })),
+    |module, ty| is_image(module, ty) && matches!(module.types.kind(ty), TypeKind::Image(image) if image.multisampled),
     "multisampled image",
 );
 const WITH_LOD: &Gate = &Gate::extension(&[AMD_shader_image_load_store_lod]);
