@@ -14,7 +14,7 @@ const RECORD_KINDS: [Kind; 4] = [Kind::Bool, Kind::Signed, Kind::Unsigned, Kind:
 
 /// The values that `put` recorded, by line.
 fn records(bytes: &[u8]) -> Result<BTreeMap<u32, Vec<Number>>> {
-    let words: Vec<u32> = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+    let words = crate::words(bytes);
     let mut lines = BTreeMap::<_, Vec<_>>::new();
     for &[line, kind, word] in words[2..].as_chunks().0.get(..words[0] as usize).ok_or("too many values were put")? {
         let kind = *RECORD_KINDS.get(kind as usize).ok_or("the record of `put` is damaged")?;

@@ -1,0 +1,145 @@
+//! The long run: takes many samples along every route, in processes of their own, since a driver may crash on one.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs::{self, OpenOptions};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io::Write;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::process::{Command, ExitCode, Stdio};
+use std::sync::Mutex;
+
+use clap::Parser;
+use halfshade::Language;
+use halfshade_random::{Route, Sample, run_peer};
+use halfshade_testing::Result;
+
+/// How many samples one process takes.
+const BATCH: u64 = 100;
+
+/// Checks random shaders on the device: plain, with -O, through HLSL, and as the peer compiles them.
+#[derive(Parser)]
+#[command(name = "cargo xtask random")]
+struct Arguments {
+    #[arg(value_parser = ["glsl", "wgsl"])]
+    language: String,
+    /// How many shaders.
+    count: u64,
+    /// The seed of the first.
+    #[arg(long, default_value_t = 0)]
+    first: u64,
+    /// How many processes run at once. The default is one for each core.
+    #[arg(short)]
+    jobs: Option<usize>,
+    /// Cuts each shader that fails on this route down to a test, and writes that into the folder.
+    #[arg(long, value_name = "ROUTE")]
+    shrink: Option<Route>,
+    /// Holds the tests, and a record of the modules that have passed, which are not run again.
+    #[arg(long, default_value = "target/random")]
+    folder: PathBuf,
+    /// Be one of the processes, and start at the check with this number.
+    #[arg(long, hide = true)]
+    worker: Option<usize>,
+}
+
+impl Arguments {
+    fn sample(&self, seed: u64) -> Sample {
+        Sample::new(if self.language == "wgsl" { Language::Wgsl } else { Language::Glsl }, seed)
+    }
+
+    /// Prints a line for each sample and route: empty if it passes.
+    fn work(&self, skipped: usize) -> Result {
+        let samples: Vec<Sample> = (self.first..self.first + self.count).map(|seed| self.sample(seed)).collect();
+        let (folder, record) = (tempfile::tempdir()?, self.folder.join("passed"));
+        let mut log = OpenOptions::new().create(true).append(true).open(&record)?;
+        let passed: HashSet<[u8; 8]> = fs::read(&record)?.as_chunks().0.iter().copied().collect();
+        // A sample that the peer refuses is tried again alone, for the message.
+        _ = run_peer(&samples[skipped / Route::ALL.len()..].iter().collect::<Vec<_>>(), folder.path());
+        for (sample, route) in samples.iter().flat_map(|it| Route::ALL.map(|route| (it, route))).skip(skipped) {
+            let outcome = route.compile(sample, folder.path()).and_then(|product| {
+                let key =
+                    BuildHasherDefault::<DefaultHasher>::new().hash_one((sample.as_test(), &product)).to_le_bytes();
+                if !passed.contains(&key) {
+                    route.check(sample, &product)?;
+                    _ = log.write_all(&key);
+                }
+                Ok(())
+            });
+            let said = outcome.err().map(|it| format!("{:?}: {:.300}", it.stage, it.message.replace('\n', " ")));
+            println!("{}", said.unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    /// A line for each sample and route, from as many processes as it takes.
+    fn batch(&self, seeds: Range<u64>) -> Result<Vec<String>> {
+        let mut lines = Vec::new();
+        while lines.len() < seeds.clone().count() * Route::ALL.len() {
+            let mut command = Command::new(std::env::current_exe()?);
+            command.args([&self.language, &(seeds.end - seeds.start).to_string(), &format!("--first={}", seeds.start)]);
+            command.arg(format!("--worker={}", lines.len())).arg("--folder").arg(&self.folder);
+            let output = command.stderr(Stdio::inherit()).output()?;
+            lines.extend(String::from_utf8_lossy(&output.stdout).lines().map(String::from));
+            match output.status.code() {
+                Some(0) => {}
+                Some(1) => return Err("a process of the run failed".into()),
+                _ => lines.push(format!("Crash: {}", output.status)),
+            }
+        }
+        Ok(lines)
+    }
+
+    /// Returns whether all of halfshade's routes have passed.
+    fn run(&self) -> Result<bool> {
+        halfshade_testing::vulkan::Device::shared()?;
+        let end = self.first + self.count;
+        let (starts, failures) = (Mutex::new((self.first..end).step_by(BATCH as usize)), Mutex::new(BTreeMap::new()));
+        let next = || starts.lock().ok()?.next();
+        let work = || -> Result {
+            while let Some(start) = next() {
+                let checks = (start..).flat_map(|seed| Route::ALL.map(|route| (seed, route)));
+                for ((seed, route), line) in checks.zip(self.batch(start..end.min(start + BATCH))?) {
+                    if !line.is_empty() {
+                        println!("{seed} {route:?} {line}");
+                        *failures.lock().map_err(|_| "a thread failed")?.entry(route).or_insert(0) += 1;
+                    }
+                }
+            }
+            Ok(())
+        };
+        let jobs = self.jobs.unwrap_or(std::thread::available_parallelism()?.get());
+        std::thread::scope(|scope| {
+            let threads: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
+            threads.into_iter().try_for_each(|thread| thread.join().map_err(|_| "a thread failed")?)
+        })?;
+        let failures = failures.into_inner()?;
+        for route in Route::ALL {
+            println!("{route:?}: {} of {} right", self.count - failures.get(&route).unwrap_or(&0), self.count);
+        }
+        Ok(failures.keys().all(|&route| route == Route::Peer))
+    }
+
+    fn shrink(&self, route: Route) -> Result<bool> {
+        let mut all_pass = true;
+        for sample in (self.first..self.first + self.count).map(|seed| self.sample(seed)) {
+            if let Some((small, difference)) = route.shrink(&sample) {
+                let path = self.folder.join(small.file_name());
+                fs::write(&path, small.as_test())?;
+                println!("{}: {}", path.display(), difference.message);
+                all_pass = false;
+            }
+        }
+        Ok(all_pass)
+    }
+}
+
+fn main() -> Result<ExitCode> {
+    let arguments = Arguments::parse();
+    fs::create_dir_all(&arguments.folder)?;
+    let passed = match (arguments.worker, arguments.shrink) {
+        (Some(skipped), _) => arguments.work(skipped).map(|()| true)?,
+        (None, Some(route)) => arguments.shrink(route)?,
+        (None, None) => arguments.run()?,
+    };
+    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
