@@ -38,25 +38,103 @@ fn assert_has(text: &str, parts: &[&str]) {
 #[test]
 fn what_hlsl_shares_with_glsl_comes_back_as_it_was() {
     for source in [
-        "return a + b * c - (a - b) / (b * c);",
-        "return (a + b) << c;",
-        "return a < b && (b < c || c == 0) ? a : -b;",
-        "int x = a; x += b; x++; return x;",
-        "for (int i = 0; i < a; i++) { b *= i; } for (int i = 0; i < a; i += 2, c--) { continue; } return b;",
-        "while (a > 0) { a -= b; } do { b++; } while (b < c); return b;",
+        "float x = float(a); float y = float(b); return int(x + y * x - (x - y) / (y * x));",
+        "return (a / b) << c;",
+        "return a < b && (b < c || c == 0) ? a : ~b;",
+        "uint x = uint(a); x += 2u; x++; return int(x);",
+        "for (int i = 0; i < a; i++) { b ^= i; } for (int i = 0; i < 9; i += 2, c >>= 1) { continue; } return b;",
+        "for (int i = a; i >= 0; i--) { b ^= i; } return b;",
+        "while (a > 0) { a /= b; } do { b <<= 1; } while (b < c); return b;",
         "if (a == 0) { return 1; } else if (a == 1) { return 2; } else { return g(b); }",
-        "switch (a) { case 0: case 1: { b++; } default: { c++; break; } } return c;",
+        "switch (a) { case 0: case 1: { b |= 1; } default: { c |= 2; break; } } return c;",
     ] {
         assert_eq!(statements(source), source);
     }
 }
 
 #[test]
+fn signed_arithmetic_is_unsigned_where_it_may_overflow() {
+    for (source, text) in [
+        ("return a + b * c - 1;", "return int(uint(a) + uint(b) * uint(c) - 1u);"),
+        ("return -(a + b) / c;", "return int(-(uint(a) + uint(b))) / c;"),
+        ("v[0] = v[1] + a; return 0;", "v.Store(0, v.Load(4) + uint(a)); return 0;"),
+        ("a *= b; a++; return a;", "a *= uint(b); a += 1u; return a;"),
+        ("return (ivec2(a, b) * 3).x;", "return asint(asuint(int2(a, b)) * 3u).x;"),
+        ("for (; a <= b; a++) {} return a;", "for (; a <= b; a += 1u) { } return a;"),
+        ("for (; a < b; a += 2) {} return a;", "for (; a < b; a += 2u) { } return a;"),
+        ("for (; a < b; a++) { a = c; } return a;", "for (; a < b; a += 1u) { a = c; } return a;"),
+        ("for (; a < b; a++) { g(a); } return a;", "for (; a < b; a += 1u) { g(a); } return a;"),
+    ] {
+        assert_eq!(statements(source), text);
+    }
+}
+
+/// The DXIL that `dxc` from `PATH` makes of a compute shader.
+fn listing(name: &str, source: &str) -> String {
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let (text, listing) = (path.with_extension("hlsl"), path.with_extension("ll"));
+    std::fs::write(&text, compile(name, source, &Options::new()).unwrap()).unwrap();
+    let mut dxc = std::process::Command::new("dxc");
+    let output = dxc.args(["-T", "cs_6_2", "-E", "main", "-Fc"]).args([&listing, &text]).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    std::fs::read_to_string(listing).unwrap()
+}
+
+#[test]
+#[ignore = "needs dxc"]
+fn dxc_assumes_nothing_about_overflow() {
+    if std::env::var_os("HALFSHADE_WITHOUT_DXC").is_some() {
+        return;
+    }
+    let source = "enable subgroups;
+        @group(0) @binding(0) var<storage, read_write> o: array<i32, 16>;
+        var<workgroup> shared_sum: atomic<i32>;
+        @compute @workgroup_size(1) fn main() {
+            var x = o[0];
+            let v = vec2(o[1], o[2]);
+            o[3] = i32(x + 1 > x); o[4] = (x * 2) / 2; o[5] = -x; o[6] = abs(x); o[7] = dot(v, v);
+            o[8] = (v * v - x).y; o[9] = atomicSub(&shared_sum, x); o[10] = subgroupInclusiveMul(x);
+            x++; x *= v.x; o[11] = x;
+            for (var i = v.y; i > 0; i++) { o[12]++; }
+        }";
+    let listing = listing("overflow.wgsl", source);
+    assert_has(&listing, &[" = add i32 ", " = sub i32 ", " = mul i32 "]);
+    assert!(!listing.contains(" nsw "), "{listing}");
+}
+
+#[test]
+#[ignore = "needs dxc"]
+fn names_that_dxc_declares_are_avoided() {
+    if std::env::var_os("HALFSHADE_WITHOUT_DXC").is_some() {
+        return;
+    }
+    let names = "NodeOutput NodeOutputArray EmptyNodeInput EmptyNodeOutputArray DispatchNodeInputRecord
+        RWDispatchNodeInputRecord GroupNodeInputRecords RWGroupNodeInputRecords ThreadNodeInputRecord
+        RWThreadNodeInputRecord GroupNodeOutputRecords ThreadNodeOutputRecords MEMORY_TYPE_FLAG BARRIER_SEMANTIC_FLAG
+        RAY_FLAG WaveMatrixLeft SAMPLER_FEEDBACK_MIN_MIP RaytracingShaderConfig RaytracingPipelineConfig1 UAV_MEMORY
+        ALL_MEMORY GROUP_SHARED_MEMORY NODE_INPUT_MEMORY NODE_OUTPUT_MEMORY GROUP_SYNC GROUP_SCOPE DEVICE_SCOPE
+        GlobalRootSignature LocalRootSignature StateObjectConfig TriangleHitGroup ProceduralPrimitiveHitGroup
+        SubobjectToExportsAssociation RAYTRACING_PIPELINE_FLAG_NONE
+        STATE_OBJECT_FLAGS_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS";
+    let each = |form: &str| names.split_whitespace().map(|name| form.replace('#', name)).collect::<String>();
+    for (declaration, statement) in
+        [("var<private> #: i32;", "#++; o += #;"), ("struct # { a: i32 }", "{ var v: #; o += v.a + 1; }")]
+    {
+        let source = format!(
+            "@group(0) @binding(0) var<storage, read_write> o: i32; {} @compute @workgroup_size(1) fn main() {{ {} }}",
+            each(declaration),
+            each(statement)
+        );
+        assert_has(&listing("names.wgsl", &source), &["BufferStore"]);
+    }
+}
+
+#[test]
 fn a_temporary_stands_only_where_a_value_would_change_or_repeat() {
-    assert_eq!(statements("return a++ + b;"), "int _1 = a; a = _1 + 1; return _1 + b;");
-    assert_eq!(statements("return a + g(a);"), "int _1 = a; return _1 + g(a);");
-    assert_eq!(statements("v[a + b] = c; return 0;"), "v.Store((a + b) * 4u, uint(c)); return 0;");
-    assert_has(&statements("v[a + b] += c; return 0;"), &["int _1 = a + b; v.Store(_1 * 4u, "]);
+    assert_eq!(statements("return a++ / b;"), "int _1 = a; a = int(uint(_1) + 1u); return _1 / b;");
+    assert_eq!(statements("return a / g(a);"), "int _1 = a; return _1 / g(a);");
+    assert_eq!(statements("v[a + b] = c; return 0;"), "v.Store((uint(a) + uint(b)) * 4u, uint(c)); return 0;");
+    assert_has(&statements("v[a / b] += c; return 0;"), &["int _1 = a / b; v.Store(_1 * 4u, "]);
 }
 
 #[test]

@@ -28,26 +28,34 @@ const SCALARS: [&str; 24] = [
 ];
 
 /// Families of objects and intrinsics. A name that only starts like one of them is renamed too, which does no harm.
-const PREFIXES: [&str; 21] = [
+const PREFIXES: [&str; 29] = [
     "AllMemoryBarrier",
     "COMMITTED_",
     "CANDIDATE_",
     "DeviceMemoryBarrier",
+    "EmptyNode",
     "EvaluateAttribute",
     "FeedbackTexture",
     "GroupMemoryBarrier",
     "HIT_KIND_",
     "Interlocked",
+    "NodeOutput",
     "QuadRead",
-    "RAY_FLAG_",
+    "RAYTRACING_PIPELINE_FLAG",
+    "RAY_FLAG",
     "RWTexture",
     "RasterizerOrdered",
+    "Raytracing",
+    "SAMPLER_FEEDBACK_",
     "SPEC_CONSTANT_",
+    "STATE_OBJECT_FLAG",
     "Texture1D",
     "Texture2D",
     "Texture3D",
     "TextureCube",
     "WaveActive",
+    "WaveMatrix",
+    "WaveMultiPrefix",
     "WavePrefix",
     "WaveReadLane",
 ];
@@ -78,9 +86,16 @@ words! {
     AppendStructuredBuffer BlendState Buffer BuiltInTriangleIntersectionAttributes ByteAddressBuffer ComputeShader
     ConstantBuffer ConsumeStructuredBuffer DepthStencilState DepthStencilView DomainShader GeometryShader HullShader
     InputPatch LineStream OutputPatch PixelShader PointStream RWBuffer RWByteAddressBuffer RWStructuredBuffer
-    RasterizerState RayDesc RayQuery RaytracingAccelerationStructure RenderTargetView ResourceDescriptorHeap
+    RasterizerState RayDesc RayQuery RenderTargetView ResourceDescriptorHeap
     SamplerComparisonState SamplerDescriptorHeap SamplerState StructuredBuffer SubpassInput SubpassInputMS Technique
     Texture TextureBuffer TriangleStream VertexShader
+    DispatchNodeInputRecord GroupNodeInputRecords GroupNodeOutputRecords RWDispatchNodeInputRecord
+    RWGroupNodeInputRecords RWThreadNodeInputRecord ThreadNodeInputRecord ThreadNodeOutputRecords
+    GlobalRootSignature LocalRootSignature ProceduralPrimitiveHitGroup StateObjectConfig SubobjectToExportsAssociation
+    TriangleHitGroup
+    // Enumerations and their values.
+    ALL_MEMORY BARRIER_SEMANTIC_FLAG DEVICE_SCOPE GROUP_SCOPE GROUP_SHARED_MEMORY GROUP_SYNC MEMORY_TYPE_FLAG
+    NODE_INPUT_MEMORY NODE_OUTPUT_MEMORY REORDER_SCOPE UAV_MEMORY
     // Intrinsics. A variable would hide one, and a function would overload it.
     Barrier IsHelperLane NonUniformResourceIndex WaveGetLaneCount WaveGetLaneIndex WaveIsFirstLane WaveMatch abort abs
     acos all and any asdouble asfloat asfloat16 asin asint asint16 asuint asuint16 atan atan2 ceil clamp clip cos cosh

@@ -60,7 +60,7 @@ pub struct Fact {
     /// The last position at which its text still has its value. Of a variable: the next write, or 0.
     pub(super) expiry: u32,
     /// Of a marker: the position of the next one of its structure, and for the last one, of the first. Of a `Phi`:
-    /// that of its `If`. Of a `Store`: where its region ends.
+    /// that of its `If`. Of a `Store`: where its region ends. Of a `Load` of a local variable: its next write.
     pub link: u32,
 }
 
@@ -126,6 +126,33 @@ impl Plan {
     pub fn header(&self, opener: Value) -> (Option<usize>, Option<usize>) {
         let position = |stored: u32| (stored as usize).checked_sub(1);
         (position(self[opener].first), position(self[opener].last))
+    }
+
+    /// Whether the instruction at a position in a loop's step adds a constant to an `int`, and the loop's condition
+    /// keeps that from overflowing.
+    pub fn is_bounded(&self, module: &Module, body: &[Value], at: usize, condition: Operand) -> bool {
+        let inline = |operand: Operand| {
+            let value = operand.as_value().filter(|&value| self[value].form == Form::Inline)?;
+            Some((module[value].op, module.operands(value)))
+        };
+        let (Op::Store, &[counter, next]) = (module[body[at]].op, module.operands(body[at])) else { return false };
+        let (Some((change, &[old, amount])), Some((test, &[tested, bound]))) = (inline(next), inline(condition)) else {
+            return false;
+        };
+        let reads = |operand: Operand| inline(operand) == Some((Op::Load, &[counter]));
+        if module[counter.value()].ty != Type::I32 || !reads(old) || !reads(tested) {
+            return false;
+        }
+        let (least, most) = (i128::from(i32::MIN), i128::from(i32::MAX));
+        let bound = module.integer(bound.value());
+        let is_in_range = match (change, test, module.integer(amount.value())) {
+            (Op::IAdd, Op::SLessThan, Some(amount @ 0..)) => bound.unwrap_or(most) - 1 + amount <= most,
+            (Op::IAdd, Op::SLessThanEqual, Some(amount @ 0..)) => bound.unwrap_or(most) + amount <= most,
+            (Op::ISub, Op::SGreaterThan, Some(amount @ 0..)) => bound.unwrap_or(least) + 1 - amount >= least,
+            (Op::ISub, Op::SGreaterThanEqual, Some(amount @ 0..)) => bound.unwrap_or(least) - amount >= least,
+            _ => false,
+        };
+        is_in_range && self[tested.value()].link as usize == at
     }
 
     fn link_markers(&mut self, module: &Module, body: &[Value]) {

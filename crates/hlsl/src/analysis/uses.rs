@@ -156,7 +156,10 @@ impl Plan {
                 let own = if self[root].expiry == 0 { u32::MAX } else { self[root].expiry };
                 ahead.read = position;
                 let change = match module[root].class() {
-                    Some(StorageClass::Function) => return own.min(ahead.repeat),
+                    Some(StorageClass::Function) => {
+                        self[value].link = own;
+                        return own.min(ahead.repeat);
+                    }
                     Some(
                         StorageClass::Input
                         | StorageClass::Uniform

@@ -5,7 +5,7 @@ use halfshade_ir::{Operand, Scalar, Value};
 
 use super::Printer;
 use crate::analysis::Form;
-use crate::table::Precedence;
+use crate::table;
 use crate::{RegisterClass, ShaderModel};
 
 /// SPIR-V's scope of a workgroup, and its bits for classes of memory.
@@ -75,7 +75,9 @@ impl Printer<'_> {
         match *operands {
             _ if !implied.is_empty() => put!(self, ty, "(", implied, ")"),
             [.., new, expected] if op == Op::AtomicCompareExchange => put!(self, expected, ", ", new),
-            [.., operand] if op == Op::AtomicISub => put!(self, "-", (operand, Precedence::Postfix)),
+            [.., operand] if op == Op::AtomicISub => {
+                table::find(Op::SNegate, ty).inspect(|row| _ = self.apply(Op::SNegate, row, ty, &[operand]));
+            }
             [.., operand] => _ = self.anchored(operand, false),
             [] => {}
         }

@@ -134,7 +134,10 @@ impl Printer<'_> {
         match index {
             Index::Own(name) => put!(self, name),
             Index::Value(value) if self.module[value].ty.scalar().is_some_and(|scalar| scalar.bits() == 32) => {
-                put!(self, (value.into(), least))
+                // An index that is in bounds is the same with either sign.
+                self.at_least(least, |printer| {
+                    printer.without_sign_change(|printer| printer.expression(value)).unwrap_or_else(|found| found)
+                })
             }
             Index::Value(value) => put!(self, "uint(", Operand::from(value), ")"),
         }

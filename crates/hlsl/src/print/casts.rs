@@ -1,5 +1,7 @@
 //! Conversions, and reinterpreting bits. HLSL's `as...` intrinsics keep the width of each component, and know no 64-bit integers.
 
+use std::ops::Range;
+
 use halfshade_ir::{Operand, Scalar, Type};
 
 use super::bytes::is_byte;
@@ -12,7 +14,87 @@ pub(super) fn bits_of(ty: Type) -> Type {
     ty.with_scalar(Scalar::integer(ty.scalar().map_or(32, Scalar::bits), false))
 }
 
+/// Whether two different types are the signed and the unsigned form of one that HLSL has.
+fn differ_in_sign(from: Type, to: Type) -> bool {
+    let is_integer = |ty: Type| ty.scalar().is_some_and(Scalar::is_integer);
+    is_integer(from) && is_integer(to) && !is_byte(to) && bits_of(from) == bits_of(to)
+}
+
+/// Where the text has a conversion between a signed type and its unsigned one.
+pub(super) struct SignChange {
+    whole: Range<usize>,
+    inner: Range<usize>,
+    /// Of the inner text.
+    precedence: Precedence,
+}
+
 impl Printer<'_> {
+    /// Writes an integer scalar or vector with the signedness of `ty`, or any other value as it is.
+    pub(super) fn with_sign_of(&mut self, ty: Type, operand: Operand) -> Precedence {
+        let (value, from) = (operand.value(), self.ty(operand));
+        let Some(scalar) = ty.scalar().filter(|&scalar| Some(scalar) != from.scalar()) else {
+            return self.expression(value);
+        };
+        let (to, write) = (from.with_scalar(scalar), |printer: &mut Self| printer.expression(value));
+        match self.module.bits(value) {
+            _ if is_byte(to) => self.convert(to, write),
+            Some(bits) if !scalar.is_signed() && bits <= scalar.mask() >> 1 => self.literal(scalar, bits),
+            _ => self.change_sign(to, write),
+        }
+    }
+
+    /// Converts what `write` writes, which differs from a `to` in its sign alone. Two such conversions cancel.
+    pub(super) fn change_sign(&mut self, to: Type, write: impl FnOnce(&mut Self) -> Precedence) -> Precedence {
+        let start = self.out.len();
+        match self.bit_intrinsic(to).filter(|_| to.is_vector()) {
+            Some(intrinsic) => put!(self, intrinsic),
+            None if to.is_vector() => put!(self, "((", to, ")("),
+            None => put!(self, to, "("),
+        }
+        let (at, closer) = (self.out.len(), if self.out[start..].starts_with('(') { "))" } else { ")" });
+        match self.without_sign_change(write) {
+            Ok(precedence) => {
+                self.out.drain(start..at);
+                precedence
+            }
+            Err(precedence) => {
+                let inner = at..self.out.len();
+                put!(self, closer);
+                self.sign_change = Some(SignChange { whole: start..self.out.len(), inner, precedence });
+                Precedence::Postfix
+            }
+        }
+    }
+
+    /// Runs `write`. If all that it writes is a change of sign, only the inner text stays and the result is `Ok`.
+    pub(super) fn without_sign_change(
+        &mut self,
+        write: impl FnOnce(&mut Self) -> Precedence,
+    ) -> Result<Precedence, Precedence> {
+        let start = self.out.len();
+        self.sign_change = None;
+        let found = write(self);
+        let change = self.sign_change.take().filter(|change| change.whole == (start..self.out.len())).ok_or(found)?;
+        self.out.truncate(change.inner.end);
+        self.out.drain(start..change.inner.start);
+        Ok(change.precedence)
+    }
+
+    /// The intrinsic that reads bits as a type, with its parenthesis.
+    fn bit_intrinsic(&mut self, to: Type) -> Option<&'static str> {
+        let scalar = to.scalar()?;
+        self.use_scalar(scalar);
+        Some(match scalar {
+            Scalar::F16 => "asfloat16(",
+            Scalar::I16 => "asint16(",
+            Scalar::U16 => "asuint16(",
+            Scalar::F32 => "asfloat(",
+            Scalar::I32 => "asint(",
+            Scalar::U32 => "asuint(",
+            _ => return None,
+        })
+    }
+
     /// Converts the value of what `write` writes. A vector gets a cast and not a constructor, since DXC's SPIR-V
     /// flattens nested constructors and skips the conversion in the inner one.
     pub(super) fn convert(&mut self, to: Type, write: impl FnOnce(&mut Self) -> Precedence) -> Precedence {
@@ -29,30 +111,25 @@ impl Printer<'_> {
     }
 
     /// Reads what `write` writes, a `from`, as a `to` of the same shape and width. Neither is a `double`.
+    /// `write` writes a name, a call or a selection, or else the result is an argument.
     pub(super) fn reinterpret(&mut self, from: Type, to: Type, write: impl FnOnce(&mut Self)) {
         if from == to {
             return write(self);
         }
-        let is_integer = |ty: Type| ty.scalar().is_some_and(Scalar::is_integer);
-        let intrinsic = match to.scalar() {
-            _ if from.is_scalar() && is_integer(from) && is_integer(to) => None,
-            Some(Scalar::U32) if from.scalar() == Some(Scalar::Bool) => None,
-            Some(Scalar::F16) => Some("asfloat16("),
-            Some(Scalar::I16) => Some("asint16("),
-            Some(Scalar::U16) => Some("asuint16("),
-            Some(Scalar::F32) => Some("asfloat("),
-            Some(Scalar::I32) => Some("asint("),
-            Some(Scalar::U32) => Some("asuint("),
-            _ => None,
-        };
-        let Some(intrinsic) = intrinsic else {
+        if differ_in_sign(from, to) {
+            self.change_sign(to, |printer| {
+                write(printer);
+                Precedence::Postfix
+            });
+            return;
+        }
+        let Some(intrinsic) = self.bit_intrinsic(to).filter(|_| from.scalar() != Some(Scalar::Bool)) else {
             let write = |printer: &mut Self| {
                 write(printer);
                 Precedence::Conditional
             };
             return self.at_least(Precedence::Postfix, |printer| printer.convert(to, write));
         };
-        to.scalar().inspect(|&scalar| self.use_scalar(scalar));
         put!(self, intrinsic);
         write(self);
         put!(self, ")");
@@ -66,6 +143,9 @@ impl Printer<'_> {
         };
         if from == to {
             return self.expression(operand.value());
+        }
+        if differ_in_sign(from, to) {
+            return self.change_sign(to, |printer| printer.anchored(operand, false));
         }
         if source.bits() == target.bits() && source != Scalar::F64 && target != Scalar::F64 {
             self.reinterpret(from, to, |printer| _ = printer.anchored(operand, false));

@@ -272,7 +272,7 @@ impl Printer<'_> {
                 while at < end {
                     if self.module[self.body[at]].op != Op::Variable {
                         put!(self, std::mem::replace(&mut separator, ", "));
-                        self.effect(self.body[at]);
+                        self.step(at, condition);
                     }
                     at = self.next_written(at);
                 }
@@ -280,6 +280,17 @@ impl Printer<'_> {
             }
             Some(condition) => put!(self, "while (", condition, ") {"),
             None => put!(self, "while (true) {"),
+        }
+    }
+
+    /// A part of the step of a `for`.
+    fn step(&mut self, at: usize, condition: Option<Operand>) {
+        match *self.module.operands(self.body[at]) {
+            [counter, next] if condition.is_some_and(|test| self.plan.is_bounded(self.module, self.body, at, test)) => {
+                put!(self, counter);
+                self.assignment(counter, next.value(), false);
+            }
+            _ => self.effect(self.body[at]),
         }
     }
 

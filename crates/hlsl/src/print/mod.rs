@@ -84,6 +84,8 @@ pub struct Printer<'a> {
     b: &'a mut Buffers,
     out: String,
     body: &'a [Value],
+    /// The latest one in `out`.
+    sign_change: Option<casts::SignChange>,
     depth: usize,
     temporaries: u32,
     /// Whether a compute shader may run the current function, and whether any other may.
@@ -130,6 +132,7 @@ impl<'a> Printer<'a> {
             out: b.spare.pop().unwrap_or_default(),
             b,
             body: &[],
+            sign_change: None,
             depth: 0,
             temporaries: 0,
             in_compute: false,
@@ -171,6 +174,7 @@ impl<'a> Printer<'a> {
         let outer = std::mem::replace(&mut self.out, self.b.spare.pop().unwrap_or_default());
         write(self);
         let mut own = std::mem::replace(&mut self.out, outer);
+        self.sign_change = None;
         let all = &mut self.b.declarations;
         // Declarations of one line stay together.
         let is_long = own.contains('\n');

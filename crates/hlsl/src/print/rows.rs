@@ -38,10 +38,16 @@ impl Printer<'_> {
                 _ if index >= row.signed_operands => ty,
                 Sign::Any => ty,
                 Sign::Signed | Sign::Unsigned => with_sign(ty, row.sign == Sign::Signed),
-                Sign::OfResult => with_sign(ty, result.scalar().is_some_and(Scalar::is_signed)),
+                // Bytes have room to spare, and DXC's folding of constants wraps around.
+                Sign::Wrapping if !is_byte(ty) && !self.are_static(operands) => with_sign(ty, false),
+                Sign::OfResult | Sign::Wrapping => with_sign(ty, result.scalar().is_some_and(Scalar::is_signed)),
             };
         }
         Use { row, result, operands: &operands[..count], types }
+    }
+
+    fn are_static(&self, operands: &[Operand]) -> bool {
+        operands.iter().all(|operand| self.module[operand.value()].is_static())
     }
 
     pub(super) fn apply(&mut self, op: Op, row: &'static Row, result: Type, operands: &[Operand]) -> Precedence {
@@ -51,8 +57,10 @@ impl Printer<'_> {
             && matches!(row.spelling, Spelling::Infix(..) | Spelling::Prefix(_) | Spelling::Call(_))
             && result.scalar().is_some_and(Scalar::is_integer)
             && result.scalar() != used.types[0].scalar();
-        if changes_sign || (is_byte(result) && !matches!(row.spelling, Spelling::Conversion)) {
+        if is_byte(result) && !matches!(row.spelling, Spelling::Conversion) {
             self.convert(result, |printer| printer.spell(row, &used))
+        } else if changes_sign {
+            self.change_sign(result, |printer| printer.spell(row, &used))
         } else {
             self.spell(row, &used)
         }
@@ -100,18 +108,25 @@ impl Printer<'_> {
         }
     }
 
-    /// The operator of `a op= b`, if the operation can be written so.
-    pub(super) fn compound_operator(&self, row: &Row, result: Type, operands: &[Operand]) -> Option<&'static str> {
+    /// The operator of `a op= b` and the type that `b` needs, if the operation can be written so. An unsigned `b`
+    /// makes the operation unsigned.
+    pub(super) fn compound_operator(
+        &self,
+        row: &Row,
+        result: Type,
+        operands: &[Operand],
+    ) -> Option<(&'static str, Type)> {
         let Spelling::Infix(operator, precedence) = row.spelling else { return None };
         let types = self.instantiate(row, result, operands).types;
-        let is_plain = types[0] == result && types[0] == self.ty(operands[0]) && types[1] == self.ty(operands[1]);
-        (is_plain && !is_byte(result) && !matches!(precedence, Equality | Relation)).then(|| operator.trim_ascii_end())
+        let is_plain = result == self.ty(operands[0]) && (types[0] == result || row.sign == Sign::Wrapping);
+        (is_plain && !is_byte(result) && !matches!(precedence, Equality | Relation))
+            .then(|| (operator.trim_ascii_end(), types[1]))
     }
 
     fn row_operand(&mut self, used: &Use, index: usize) -> Precedence {
         let (operand, ty) = (used.operands[index], used.types[index]);
         if ty != self.ty(operand) {
-            return self.convert(ty, |printer| printer.expression(operand.value()));
+            return self.with_sign_of(ty, operand);
         }
         let is_anchor = |other: &Operand| self.ty(*other) == ty && !self.module[other.value()].is_constant();
         let is_anchored = match used.row.spelling {
@@ -141,17 +156,14 @@ impl Printer<'_> {
     }
 
     fn infix(&mut self, used: &Use, operator: &str, own: Precedence) -> Precedence {
-        let scalar = |index: usize| {
-            let operand = used.operands[index];
-            self.without_splat(operand).filter(|_| used.types[index] == self.ty(operand))
-        };
+        let scalar = |index: usize| self.without_splat(used.operands[index]);
         let right = scalar(1);
         let left = scalar(0).filter(|_| right.is_none() && own != Shift && used.types[1].is_vector());
         for (index, scalar) in [left, right].into_iter().enumerate() {
             put!(self, if index == 1 { operator } else { "" });
             let start = self.out.len();
             let found = match scalar {
-                Some(scalar) => self.expression(scalar.value()),
+                Some(scalar) => self.with_sign_of(used.types[index], scalar),
                 None => self.row_operand(used, index),
             };
             // DXC warns where bitwise operators or shifts mix with others, and where comparisons chain.

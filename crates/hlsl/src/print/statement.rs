@@ -175,7 +175,7 @@ impl Printer<'_> {
             self.initializer(operands[1].value());
         } else {
             put!(self, operands[0]);
-            self.assignment(operands[0], operands[1].value());
+            self.assignment(operands[0], operands[1].value(), true);
         }
     }
 
@@ -184,7 +184,7 @@ impl Printer<'_> {
     }
 
     /// What follows the target: ` = a`, ` += a` or `++`.
-    fn assignment(&mut self, target: Operand, value: Value) {
+    pub(super) fn assignment(&mut self, target: Operand, value: Value, may_overflow: bool) {
         let (module, operands) = (self.module, self.module.operands(value));
         let is_inline = |value: Value| self.plan[value].form == Form::Inline;
         let path = |pointer: Value| (module[pointer].op == Op::AccessChain).then(|| module.operands(pointer));
@@ -203,11 +203,16 @@ impl Printer<'_> {
             }
             _ => None,
         };
+        let Some((operator, ty)) = operator else { return put!(self, " = ", Operand::from(value)) };
+        let ty = if may_overflow { ty } else { module[value].ty };
+        let is_one = ty == module[value].ty && module.integer(operands[1].value()) == Some(1);
         match operator {
-            Some(" +") if module.integer(operands[1].value()) == Some(1) => put!(self, "++"),
-            Some(" -") if module.integer(operands[1].value()) == Some(1) => put!(self, "--"),
-            Some(operator) => put!(self, operator, "= ", self.without_splat(operands[1]).unwrap_or(operands[1])),
-            None => put!(self, " = ", Operand::from(value)),
+            " +" if is_one => put!(self, "++"),
+            " -" if is_one => put!(self, "--"),
+            _ => {
+                put!(self, operator, "= ");
+                self.with_sign_of(ty, self.without_splat(operands[1]).unwrap_or(operands[1]));
+            }
         }
     }
 }

@@ -28,12 +28,12 @@ macro_rules! wide_product {
             "$U outer = (x & 0xffffu) * (y >> 16) + (inner & 0xffffu);\n",
             "$U high = (x >> 16) * (y >> 16) + (inner >> 16) + (outer >> 16);\n",
             $correction,
-            "$T result = {a * b, $A(high)};\nreturn result;"
+            "$T result = {$A(x * y), $A(high)};\nreturn result;"
         )
     };
 }
 
-/// The dot product of two vectors of integers, in the width of the result.
+/// The dot product of two vectors of integers, in the width of the result. Like `abs`, `dot` wraps around in DXIL.
 pub fn integer_dot(op: Op) -> &'static Row {
     const DOT: Row = template("dot($V($0), $V($1))");
     match op {
@@ -45,13 +45,13 @@ pub fn integer_dot(op: Op) -> &'static Row {
 
 rows! {
     pub(super) fn row_of(Op) {
-        SNegate => prefix("-").like_result(),
+        SNegate => prefix("-").wrapping(),
         FNegate => prefix("-"),
         Not => prefix("~").like_result(),
         LogicalNot => prefix("!"),
-        IAdd => infix(" + ", Sum).like_result(),
-        ISub => infix(" - ", Sum).like_result(),
-        IMul => infix(" * ", Product).like_result(),
+        IAdd => infix(" + ", Sum).wrapping(),
+        ISub => infix(" - ", Sum).wrapping(),
+        IMul => infix(" * ", Product).wrapping(),
         FAdd => infix(" + ", Sum),
         FSub => infix(" - ", Sum),
         FMul | VectorTimesScalar | MatrixTimesScalar => infix(" * ", Product),

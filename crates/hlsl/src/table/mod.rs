@@ -53,6 +53,8 @@ pub enum Sign {
     Signed,
     Unsigned,
     OfResult,
+    /// Unsigned, since the IR wraps around and DXC assumes that signed arithmetic never overflows.
+    Wrapping,
 }
 
 #[derive(Clone, Copy)]
@@ -101,6 +103,10 @@ impl Row {
 
     const fn like_result(self) -> Row {
         Row { sign: Sign::OfResult, ..self }
+    }
+
+    const fn wrapping(self) -> Row {
+        Row { sign: Sign::Wrapping, ..self }
     }
 
     const fn first(self, signed_operands: usize) -> Row {

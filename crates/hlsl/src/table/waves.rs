@@ -84,19 +84,23 @@ const EVERY: [Row; 4] = reduction!("and", "($A)true", "and(result, other)", "$T(
 const SOME: [Row; 4] = reduction!("or", "($A)false", "or(result, other)", "$T(WaveActiveBitOr($U(a)))");
 const ODD: [Row; 4] = reduction!("xor", "($A)false", "result != other", "$T(WaveActiveBitXor($U(a)))");
 
+/// Statements that end in the mask of the lanes below `$count`, with `$before` ahead of that expression.
+macro_rules! lanes_below {
+    ($count:literal, $before:literal) => {
+        concat!(
+            "uint4 count = uint4(clamp(int(",
+            $count,
+            ") - int4(0, 32, 64, 96), 0, 32));\n",
+            $before,
+            "select(count == 32, (uint4)~0u, ((uint4)1u << count) - 1u);"
+        )
+    };
+}
+
 /// The bits of a ballot below lane `$count`, as `bits`.
 macro_rules! below {
     ($stem:literal, $count:literal, $rest:literal) => {
-        helper(
-            $stem,
-            concat!(
-                "uint4 count = uint4(clamp(int(",
-                $count,
-                ") - int4(0, 32, 64, 96), 0, 32));\n",
-                "uint4 bits = a & select(count == 32, (uint4)~0u, ((uint4)1u << count) - 1u);\n",
-                $rest
-            ),
-        )
+        helper($stem, concat!(lanes_below!($count, "uint4 bits = a & "), "\n", $rest))
     };
 }
 
@@ -107,17 +111,13 @@ const BIT_COUNTS: [Row; 3] = [
 ];
 
 /// The mask of the lanes below `a`.
-pub const LANES_BELOW: &Row = &helper(
-    "lanes_below",
-    "uint4 count = uint4(clamp(int(a) - int4(0, 32, 64, 96), 0, 32));\n\
-     return select(count == 32, (uint4)~0u, ((uint4)1u << count) - 1u);",
-);
+pub const LANES_BELOW: &Row = &helper("lanes_below", lanes_below!("a", "return "));
 
 /// The row of an operation that has a group operation.
 pub fn grouped(op: Op, operation: u32) -> Option<&'static Row> {
     let rows: &[Row] = match op {
-        Op::GroupNonUniformIAdd | Op::GroupNonUniformFAdd => &const { all(SUM, Sign::Any) },
-        Op::GroupNonUniformIMul | Op::GroupNonUniformFMul => &const { all(PRODUCT, Sign::Any) },
+        Op::GroupNonUniformIAdd | Op::GroupNonUniformFAdd => &const { all(SUM, Sign::Wrapping) },
+        Op::GroupNonUniformIMul | Op::GroupNonUniformFMul => &const { all(PRODUCT, Sign::Wrapping) },
         Op::GroupNonUniformFMin => &const { all(MIN, Sign::Any) },
         Op::GroupNonUniformSMin => &const { all(MIN, Sign::Signed) },
         Op::GroupNonUniformUMin => &const { all(MIN, Sign::Unsigned) },
