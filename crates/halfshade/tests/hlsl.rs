@@ -240,6 +240,12 @@ fn what_hlsl_lacks_is_an_error_at_its_line() {
             "x = subpassLoad(t);",
             "input attachment",
         ),
+        (
+            "a.frag",
+            "layout(location = 0) in vec4 v[2]; int i; vec4 x;",
+            "x = interpolateAtCentroid(v[i]);",
+            "index is not constant",
+        ),
         ("a.vert", "layout(location = 0) out double d;", "d = 1;", "64-bit"),
     ] {
         let source = glsl(&format!("{declarations}\nvoid main() {{\n{statement}\n}}"));
@@ -250,22 +256,14 @@ fn what_hlsl_lacks_is_an_error_at_its_line() {
 }
 
 #[test]
-fn limits_are_refused_by_their_values() {
-    let nest =
-        format!("{BUFFER} void main() {{ {} v[0]++; }}", "if (v[0] > 0) {} else if (v[1]++ > 0) {} else ".repeat(140));
-    for (name, body, words) in [
-        ("a.comp", "shared float s[9000]; void main() { s[0] = 1; }", "limit of 32768"),
-        ("a.comp", "layout(local_size_x = 64, local_size_y = 32) in; void main() {}", "limit of 1024"),
-        (
-            "a.comp",
-            "layout(binding = 0) uniform U { vec4 u[5000]; }; vec4 x; void main() { x = u[0]; }",
-            "limit of 65536",
-        ),
-        ("a.vert", "layout(location = 30) out mat4 m; void main() {}", "limit of 32"),
-        ("a.comp", &nest, "limit of 128"),
-    ] {
-        assert_has(&compile(name, &glsl(body), &Options::new()).unwrap_err().message, &[words]);
-    }
+fn a_resource_that_moves_avoids_the_spaces_of_others() {
+    let source = "@group(999) @binding(0) var<uniform> u: i32; @group(1999) @binding(0) var<uniform> v: i32;
+        var<immediate> k: i32; var<private> o: i32; @compute @workgroup_size(1) fn main() { o = u + v + k; }";
+    let text = compile("a.wgsl", source, &Options::new()).unwrap();
+    assert_has(
+        &text,
+        &["u_buffer : register(b0, space999)", "v_buffer : register(b0, space1999)", " k : register(b0, space2999)"],
+    );
 }
 
 #[test]

@@ -13,7 +13,7 @@ mod table;
 
 use halfshade_ir::Module;
 
-use analysis::{Plan, Reach, Resources};
+use analysis::{MAX_ENTRY_POINTS, Plan, Reach, Resources};
 pub use message::Message;
 pub use options::{Binding, Options, Register, RegisterClass, ShaderModel, Slot};
 use print::{Buffers, Printer};
@@ -31,6 +31,11 @@ impl Writer {
     /// Replaces the contents of `text` by the module's, and returns the lowest shader model that it needs.
     pub fn write(&mut self, module: &Module, options: &Options, text: &mut String) -> Result<ShaderModel, Message> {
         text.clear();
+        if module.entry_points.len() > MAX_ENTRY_POINTS {
+            let text =
+                format!("the shader has more entry points than the limit of {MAX_ENTRY_POINTS} for one HLSL file");
+            return Err(Message { hint: Some("choose one entry point".into()), ..Message::new(None, text) });
+        }
         self.reach.run(module);
         self.resources.run(module, &self.reach, options)?;
         self.plan.reset(module);

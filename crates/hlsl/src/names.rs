@@ -43,8 +43,13 @@ struct Entry {
     suffix: u32,
 }
 
+/// How many suffixes in a row a name tries, before it takes one that no name has tried.
+const MAX_TRIES: u32 = 16;
+
 #[derive(Default)]
 pub struct Names {
+    /// The last of those suffixes. A count in an [`Entry`] starts anew with its scope, and this one never does.
+    far_suffix: u32,
     text: String,
     taken: HashTable<Entry>,
     scoped: Vec<Id>,
@@ -59,6 +64,7 @@ impl Names {
         self.text.clear();
         self.taken.clear();
         self.scoped.clear();
+        self.far_suffix = 0;
     }
 
     pub fn text(&self, id: Id) -> &str {
@@ -105,12 +111,15 @@ impl Names {
     }
 
     fn claim_tail(&mut self, start: usize, kind: Kind) -> Id {
-        let end = self.text.len();
+        let (end, mut tries) = (self.text.len(), 0);
         while self.obstacle(start..self.text.len(), kind).is_some() {
-            let suffix = self.obstacle(start..end, kind).map_or(0, |entry| {
-                entry.suffix += 1;
-                entry.suffix
-            });
+            tries += 1;
+            let last = match self.obstacle(start..end, kind) {
+                Some(entry) if tries <= MAX_TRIES => &mut entry.suffix,
+                _ => &mut self.far_suffix,
+            };
+            *last += 1;
+            let suffix = *last;
             self.text.truncate(end);
             _ = write!(self.text, "_{suffix}");
         }
@@ -162,6 +171,17 @@ mod tests {
             "float5",
         ];
         assert_eq!(wanted.map(|name| claim(names, name, Kind::Global)), legal);
+    }
+
+    #[test]
+    fn a_long_run_of_taken_suffixes_is_passed_once() {
+        let names = &mut Names::default();
+        (1..100).for_each(|number| _ = claim(names, &format!("x_{number}"), Kind::Global));
+        for second in ["x_100", "x_101"] {
+            let mark = names.mark();
+            assert_eq!(["x", "x"].map(|name| claim(names, name, Kind::Local)), ["x", second]);
+            names.release(mark);
+        }
     }
 
     #[test]

@@ -106,6 +106,26 @@ pub struct Image {
     pub format: ImageFormat,
 }
 
+impl Image {
+    /// How many coordinates address a point within one layer.
+    pub fn coordinate_count(self) -> u32 {
+        match self.dim {
+            Dim::Dim1D | Dim::Buffer => 1,
+            Dim::Dim3D | Dim::Cube => 3,
+            _ => 2,
+        }
+    }
+
+    /// How many numbers give the size of one layer, or of one face of a cube.
+    pub fn size_count(self) -> u32 {
+        if self.dim == Dim::Cube { 2 } else { self.coordinate_count() }
+    }
+
+    pub fn has_levels(self) -> bool {
+        !self.storage && !self.multisampled && !matches!(self.dim, Dim::Buffer | Dim::Rect)
+    }
+}
+
 /// The dimensions are 32-bit integer constants or specialization constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CooperativeMatrix {
@@ -394,6 +414,10 @@ impl Types {
     #[inline]
     pub fn as_struct(&self, ty: Type) -> Option<StructId> {
         if let TypeKind::Struct(id) = self.kind(ty) { Some(id) } else { None }
+    }
+
+    pub fn as_block(&self, ty: Type) -> Option<Block> {
+        self.get_struct(self.as_struct(ty)?).block
     }
 
     /// An array's element type and length.

@@ -3,7 +3,7 @@
 use halfshade_ir::spv::{Op, StorageClass};
 use halfshade_ir::{Flags, Module, Operand, Type, Value};
 
-use super::plan::Frame;
+use super::plan::{Frame, Header};
 use super::uses::{call_writes, is_transparent};
 use super::{Form, LoopForm, Plan, Reach, implied_value, is_aggregate, phis_after};
 use crate::table::{self, Effect};
@@ -209,8 +209,7 @@ impl Plan {
         for taken in [declaration, condition].into_iter().flatten() {
             self[s.body[taken as usize]].form = Form::Silent;
         }
-        let fact = &mut self[opener];
-        fact.loop_form = form;
-        (fact.first, fact.last) = (declaration.map_or(0, |at| at + 1), condition.map_or(0, |at| at + 1));
+        self[opener].loop_form = form;
+        self.headers.push(Header { end, declaration, condition });
     }
 }

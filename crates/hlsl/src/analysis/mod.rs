@@ -9,6 +9,6 @@ mod resources;
 mod uses;
 
 pub use decorations::Decorations;
-pub use plan::{Form, LoopForm, Plan, implied_value, is_aggregate, phis_after, splat_of};
-pub use reach::{Global, Reach};
-pub use resources::{Placed, Resource, Resources, is_plain_block};
+pub use plan::{Form, Header, LoopForm, Plan, implied_value, is_aggregate, phis_after, splat_of};
+pub use reach::{Global, MAX_ENTRY_POINTS, Reach};
+pub use resources::{Placed, Resource, Resources, block_layout, is_plain_block};

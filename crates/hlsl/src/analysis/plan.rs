@@ -80,6 +80,14 @@ pub(super) struct Frame {
     pub condition: Option<u32>,
 }
 
+/// The positions of a loop's `EndLoop`, and of the declaration and the `While` that its header holds.
+#[derive(Clone, Copy)]
+pub struct Header {
+    pub end: u32,
+    pub declaration: Option<u32>,
+    pub condition: Option<u32>,
+}
+
 #[derive(Default)]
 pub struct Plan {
     pub(super) facts: Vec<Fact>,
@@ -87,6 +95,8 @@ pub struct Plan {
     pub hoisted: Vec<Value>,
     /// The temporaries of the current function that stand for one of its variables.
     pub aliases: Vec<(Value, Value)>,
+    /// Of each loop, in the order of their ends.
+    pub(super) headers: Vec<Header>,
     pub(super) frames: Vec<Frame>,
     /// The globals whose `expiry` the current function has set.
     pub(super) written: Vec<Value>,
@@ -117,15 +127,15 @@ impl Plan {
     pub fn run(&mut self, module: &Module, reach: &Reach, body: &[Value]) {
         self.hoisted.clear();
         self.aliases.clear();
+        self.headers.clear();
         self.link_markers(module, body);
         self.count_uses(module, reach, body);
         self.choose_forms(module, reach, body);
     }
 
-    /// Of a `Loop`: the positions of the declaration and of the `While` that its header holds.
-    pub fn header(&self, opener: Value) -> (Option<usize>, Option<usize>) {
-        let position = |stored: u32| (stored as usize).checked_sub(1);
-        (position(self[opener].first), position(self[opener].last))
+    /// Of the loop that ends at a position.
+    pub fn header(&self, end: usize) -> Header {
+        self.headers[self.headers.partition_point(|header| (header.end as usize) < end)]
     }
 
     /// Whether the instruction at a position in a loop's step adds a constant to an `int`, and the loop's condition

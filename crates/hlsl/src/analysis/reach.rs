@@ -8,8 +8,9 @@ use super::Decorations;
 use crate::message::position_of;
 use crate::table::{self, Effect};
 
-/// A set of entry points, by their places in the module. Those from the 64th on share a bit.
+/// A set of entry points, by their places in the module.
 pub type Users = u64;
+pub const MAX_ENTRY_POINTS: usize = Users::BITS as usize;
 
 #[derive(Clone, Copy)]
 pub struct Global {
@@ -63,6 +64,10 @@ fn bit(index: usize) -> u64 {
     1 << index.min(63)
 }
 
+fn is_stage_io(module: &Module, variable: Value) -> bool {
+    matches!(module[variable].class(), Some(StorageClass::Input | StorageClass::Output))
+}
+
 impl Reach {
     pub fn run(&mut self, module: &Module) {
         self.functions.clear();
@@ -98,7 +103,8 @@ impl Reach {
             global.decorations.component != 0
                 || members.iter().any(|one| global.decorations.of_member(module, one).component != 0)
         };
-        self.has_components = self.globals.iter().any(has_component);
+        let is_stage_io = |global: &&Global| is_stage_io(module, global.value);
+        self.has_components = self.globals.iter().filter(is_stage_io).any(has_component);
     }
 
     /// The name in the source, which may be empty.
@@ -118,7 +124,7 @@ impl Reach {
     /// The places in the module of the entry points that may run a function.
     pub fn entries_of(&self, module: &Module, function: Value) -> impl Iterator<Item = usize> {
         let users = self.summaries[module.function_index(function)].users;
-        (0..module.entry_points.len().min(64)).filter(move |&entry| users & bit(entry) != 0)
+        (0..module.entry_points.len()).filter(move |&entry| users & bit(entry) != 0)
     }
 
     /// Where a global variable is in [`Reach::globals`].
@@ -190,8 +196,7 @@ impl Reach {
     fn add_unused_locations(&mut self, module: &Module) {
         self.stack.clear();
         for &(value, annotation) in &module.annotations {
-            let is_stage_io = matches!(module[value].class(), Some(StorageClass::Input | StorageClass::Output));
-            if is_stage_io && annotation.decoration == Decoration::Location {
+            if is_stage_io(module, value) && annotation.decoration == Decoration::Location {
                 self.stack.push((value, 0));
             }
         }

@@ -51,19 +51,28 @@ pub struct Resources {
     buffers: Map<(Slot, bool, u32), usize>,
     order: Vec<usize>,
     open: Vec<(usize, u32)>,
+    /// Once a resource has to move: for each class and space in use, the space that its resources come from.
+    origins: Map<(RegisterClass, u32), u32>,
+}
+
+/// The layout of a buffer, or of each in an array.
+pub fn block_layout(module: &Module, ty: Type) -> Layout {
+    let block = module.types.as_block(module.types.without_arrays(ty));
+    Layout::new(block.and_then(|block| block.rule).unwrap_or(Rule::Std430))
 }
 
 /// Whether Vulkan's and HLSL's rules put each member of a block where it lies, so that it can be declared as it is.
 pub fn is_plain_block(module: &Module, layouts: &mut Layouts, ty: Type) -> bool {
     let Some(id) = module.types.as_struct(ty) else { return false };
-    let Some(rule) = module.types.get_struct(id).block.and_then(|block| block.rule) else { return false };
     let mut next = 0;
-    module.types.members(id).iter().zip(layouts.offsets(module, id, Layout::new(rule))).all(|(member, &offset)| {
-        let size = u64::from(member.ty.rows()) * 4;
-        let is_word = matches!(member.ty.scalar(), Some(Scalar::I32 | Scalar::U32 | Scalar::F32));
-        let is_next = std::mem::replace(&mut next, offset + size) == offset;
-        is_word && !member.ty.is_matrix() && is_next && offset % size.next_power_of_two() == 0
-    })
+    module.types.members(id).iter().zip(layouts.offsets(module, id, block_layout(module, ty))).all(
+        |(member, &offset)| {
+            let size = u64::from(member.ty.rows()) * 4;
+            let is_word = matches!(member.ty.scalar(), Some(Scalar::I32 | Scalar::U32 | Scalar::F32));
+            let is_next = std::mem::replace(&mut next, offset + size) == offset;
+            is_word && !member.ty.is_matrix() && is_next && offset % size.next_power_of_two() == 0
+        },
+    )
 }
 
 impl Resources {
@@ -123,9 +132,8 @@ impl Resources {
             _ => return Ok(None),
         };
         let mut rows = 0;
-        if let (RegisterClass::ConstantBuffer, Some(id)) = (class, module.types.as_struct(ty)) {
-            let rule = module.types.get_struct(id).block.and_then(|block| block.rule).unwrap_or(Rule::Std140);
-            let size = self.layouts.extent(module, ty, Layout::new(rule)).size;
+        if class == RegisterClass::ConstantBuffer && slot != Slot::WorkgroupCount {
+            let size = self.layouts.extent(module, ty, block_layout(module, ty)).size;
             if module.types.contents(ty).runtime_array || size > MAX_CONSTANT_BUFFER {
                 return Err(format!("this uniform buffer is over HLSL's limit of {MAX_CONSTANT_BUFFER} bytes"));
             }
@@ -172,14 +180,15 @@ impl Resources {
         index
     }
 
-    /// Moves each resource whose registers an entry point already uses to a higher space.
+    /// Moves each resource whose registers an entry point already uses to a higher space, which no other uses.
     fn separate(&mut self, module: &Module, reach: &Reach) -> Result<(), Message> {
-        let Resources { all, order, open, warnings, .. } = self;
+        let Resources { all, order, open, origins, warnings, .. } = self;
         let key = |placed: &Placed| (placed.resource.class, placed.register.space, placed.register.index);
         order.clear();
         order.extend(0..all.len());
         order.sort_unstable_by_key(|&index| (key(&all[index]), index));
         open.clear();
+        origins.clear();
         for &index in order.iter() {
             let Placed { resource, register } = all[index];
             open.retain(|&(other, step)| {
@@ -189,9 +198,17 @@ impl Resources {
                     && (count == 0 || register.index - first < count)
             });
             let rivals = open.iter().filter(|&&(other, _)| all[other].resource.users & resource.users != 0);
-            let step = rivals.fold(0u64, |taken, &(_, step)| taken | 1 << step).trailing_ones();
+            let taken = rivals.fold(0u64, |taken, &(_, step)| taken | 1 << step);
+            if taken & 1 != 0 && origins.is_empty() {
+                origins.extend(all.iter().map(key).map(|(class, space, _)| ((class, space), space)));
+            }
+            let free = (0..MAX_ALIASES).filter(|step| taken >> step & 1 == 0).find_map(|step| {
+                let space = register.space.checked_add(step * ALIAS_STEP)?;
+                (step == 0 || *origins.entry((resource.class, space)).or_insert(register.space) == register.space)
+                    .then_some((step, space))
+            });
             let global = &reach.globals[resource.global];
-            let Some(space) = register.space.checked_add(step * ALIAS_STEP).filter(|_| step < MAX_ALIASES) else {
+            let Some((step, space)) = free else {
                 let message = format!("more than the limit of {MAX_ALIASES} resources share one register");
                 return Err(Message::new(global.position, message));
             };

@@ -1,7 +1,7 @@
 //! Loads and stores in buffers. HLSL's packing rules are neither Vulkan's nor WGSL's, so a storage buffer is a
 //! byte-address buffer, a uniform buffer is an array of `uint4`, and each value is read at its own offset.
 
-use halfshade_ir::layout::{Layout, Rule};
+use halfshade_ir::layout::Layout;
 use halfshade_ir::spv::StorageClass;
 use halfshade_ir::{Flags, List, Operand, Scalar, Type, TypeKind, Value};
 
@@ -9,6 +9,7 @@ use super::bytes::is_byte;
 use super::casts::bits_of;
 use super::expression::COMPONENTS;
 use super::{Helper, Printer};
+use crate::analysis::block_layout;
 use crate::names::Id;
 use crate::table::Precedence::{self, *};
 
@@ -67,9 +68,7 @@ impl Printer<'_> {
     fn address(&mut self, pointer: Value) -> Address {
         let (module, operands) = (self.module, self.module.operands(pointer));
         if module.root(pointer) == pointer {
-            let (types, ty) = (&module.types, module[pointer].ty);
-            let block = types.as_struct(types.without_arrays(ty)).and_then(|id| types.get_struct(id).block);
-            let layout = Layout::new(block.and_then(|block| block.rule).unwrap_or(Rule::Std430));
+            let (ty, layout) = (module[pointer].ty, block_layout(module, module[pointer].ty));
             let access = Access { root: pointer, ty, layout, step: 0, is_aligned: true, is_store: false };
             return Address {
                 access,

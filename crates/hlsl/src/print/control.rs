@@ -4,7 +4,7 @@ use halfshade_ir::spv::Op;
 use halfshade_ir::{Operand, Scalar, Type, Value};
 
 use super::Printer;
-use crate::analysis::{Form, LoopForm, implied_value, phis_after};
+use crate::analysis::{Form, Header, LoopForm, implied_value, phis_after};
 use crate::message::position_of;
 
 /// DXC refuses brackets that nest more than 256 deep, and an expression may add its own.
@@ -73,7 +73,7 @@ impl Printer<'_> {
             is_case: false,
         });
         self.depth += usize::from(!is_chained);
-        if self.depth > MAX_NESTING {
+        if self.depth - 1 > MAX_NESTING {
             self.fail(format!("control flow nests more deeply than HLSL's limit of {MAX_NESTING}"), None);
         }
     }
@@ -255,8 +255,8 @@ impl Printer<'_> {
     }
 
     fn loop_header(&mut self, opener: Value, form: LoopForm, step: usize, end: usize) {
-        let (declaration, condition) = self.plan.header(opener);
-        let condition = condition.map(|at| self.module.operands(self.body[at])[0]);
+        let Header { declaration, condition, .. } = self.plan.header(end);
+        let condition = condition.map(|at| self.module.operands(self.body[at as usize])[0]);
         self.new_line();
         // `[unroll]` is an error where the count is not known, and the source's hint is only a wish.
         put!(self, if self.control_mask(opener, 0) == 2 { "[loop] " } else { "" });
@@ -265,7 +265,7 @@ impl Printer<'_> {
             _ if form == LoopForm::DoWhile => put!(self, "do {"),
             _ if form == LoopForm::For && self.next_written(step) != end => {
                 put!(self, "for (");
-                declaration.inspect(|&at| self.effect(self.body[at]));
+                declaration.inspect(|&at| self.effect(self.body[at as usize]));
                 put!(self, ";");
                 condition.inspect(|&condition| put!(self, " ", condition));
                 let (mut at, mut separator) = (self.next_written(step), "; ");

@@ -22,17 +22,11 @@ fn profile(model: ExecutionModel) -> Option<&'static str> {
 const MAX_THREADS: [i128; 3] = [1024, 1024, 64];
 const MAX_GROUP: i128 = 1024;
 const MAX_SHARED_MEMORY: u64 = 32768;
-/// The analysis tells only so many apart.
-const MAX_ENTRY_POINTS: usize = 64;
+const WAVE_SIZES: std::ops::RangeInclusive<u32> = 4..=128;
 
 impl Printer<'_> {
     pub(super) fn name_entry_points(&mut self) {
         let module = self.module;
-        if module.entry_points.len() > MAX_ENTRY_POINTS {
-            let text =
-                format!("the shader has more entry points than the limit of {MAX_ENTRY_POINTS} for one HLSL file");
-            self.fail(text, Some("choose one entry point".into()));
-        }
         for entry in &module.entry_points {
             self.position = module
                 .debug
@@ -96,7 +90,15 @@ impl Printer<'_> {
                         .module
                         .literal_word(size)
                         .or_else(|| self.module.default_integer(size.value()).map(|size| size as u32));
-                    put!(self, "[WaveSize(", size.unwrap_or(0), ")]\n");
+                    let size = size.unwrap_or(0);
+                    if !WAVE_SIZES.contains(&size) {
+                        let (least, most) = WAVE_SIZES.into_inner();
+                        self.fail(
+                            format!("a subgroup size of {size} is outside Direct3D's limit of {least} to {most}"),
+                            None,
+                        );
+                    }
+                    put!(self, "[WaveSize(", size, ")]\n");
                 }
                 // These say what Direct3D does anyway, or only make a promise.
                 (

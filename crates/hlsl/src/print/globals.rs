@@ -76,7 +76,7 @@ impl Printer<'_> {
         let types = &self.module.types;
         matches!(self.module[variable].class(), Some(StorageClass::Input | StorageClass::Output))
             && self.reach.name(self.module, variable).is_empty()
-            && types.as_struct(self.module[variable].ty).is_some_and(|id| types.get_struct(id).block.is_some())
+            && types.as_block(self.module[variable].ty).is_some()
     }
 
     /// The name and the type of a member of such a block, if it is declared.
@@ -102,9 +102,7 @@ impl Printer<'_> {
             Some(StorageClass::Workgroup) if initializer.is_some() => {
                 return self.refuse("an initializer of a shared variable");
             }
-            Some(StorageClass::Workgroup)
-                if module.types.as_struct(ty).is_some_and(|id| module.types.get_struct(id).block.is_some()) =>
-            {
+            Some(StorageClass::Workgroup) if module.types.as_block(ty).is_some() => {
                 return self.refuse("a shared block, which overlaps the others");
             }
             Some(StorageClass::Workgroup) => "groupshared ",

@@ -4,7 +4,6 @@ use halfshade_ir::spv::{Dim, Op};
 use halfshade_ir::{Image, Type, Value};
 
 use super::expression::COMPONENTS;
-use super::images::dimensions;
 use super::{Helper, Printer};
 
 impl Printer<'_> {
@@ -54,8 +53,8 @@ impl Printer<'_> {
     fn query_body(&mut self, image: Image, ty: Type, is_size: bool, has_level: bool) {
         let is_cube = image.dim == Dim::Cube;
         let has_layers = image.arrayed || (is_cube && image.storage);
-        let count = dimensions(image) - u32::from(is_cube) + u32::from(has_layers);
-        let has_levels = !image.storage && !image.multisampled && image.dim != Dim::Buffer;
+        let count = image.size_count() + u32::from(has_layers);
+        let has_levels = image.has_levels();
         put!(self, "\n    uint4 size;\n    image.GetDimensions(");
         put!(
             self,

@@ -36,15 +36,6 @@ impl Extras {
     }
 }
 
-/// How many coordinates address a point within one layer.
-pub(super) fn dimensions(image: Image) -> u32 {
-    match image.dim {
-        Dim::Dim1D | Dim::Buffer => 1,
-        Dim::Dim3D | Dim::Cube => 3,
-        _ => 2,
-    }
-}
-
 /// Atomic operations need an image of scalars.
 fn holds_scalars(image: Image) -> bool {
     use ImageFormat as F;
@@ -203,7 +194,7 @@ impl Printer<'_> {
             self.require_derivatives();
         }
         self.sampling_call(operands[0], ["Sample", method], compares);
-        let count = dimensions(image) + u32::from(image.arrayed);
+        let count = image.coordinate_count() + u32::from(image.arrayed);
         let project = |printer: &mut Self| {
             if projects {
                 put!(printer, " / ", (operands[1], Postfix), ".", COMPONENTS[count as usize % 4]);
@@ -222,7 +213,7 @@ impl Printer<'_> {
         match extras.offset {
             Some(offset) => put!(self, ", ", offset),
             None if extras.clamp.is_some() && image.dim != Dim::Cube => {
-                put!(self, ", (", Type::vector(Scalar::I32, dimensions(image)), ")0")
+                put!(self, ", (", Type::vector(Scalar::I32, image.coordinate_count()), ")0")
             }
             None => {}
         }
@@ -245,7 +236,7 @@ impl Printer<'_> {
             None => return self.refuse("gathering a component that is a specialization constant"),
         };
         self.sampling_call(operands[0], ["Gather", channel], compares);
-        self.leading(operands[1], dimensions(image) + u32::from(image.arrayed));
+        self.leading(operands[1], image.coordinate_count() + u32::from(image.arrayed));
         for argument in compares.then_some(operands[2]).into_iter().chain(extras.offset) {
             put!(self, ", ", argument);
         }
@@ -265,7 +256,7 @@ impl Printer<'_> {
             self.texel(operands, &extras);
             return put!(self, if is_widened { ", 0, 0, 1)" } else { "" });
         }
-        let has_levels = !image.multisampled && image.dim != Dim::Buffer;
+        let has_levels = image.has_levels();
         put!(self, operands[0], ".Load(");
         if has_levels {
             put!(self, Type::vector(Scalar::I32, (self.ty(operands[1]).rows() + 1).min(4)), "(");

@@ -18,6 +18,7 @@ mod expression;
 mod globals;
 mod image_queries;
 mod images;
+mod packing;
 mod rows;
 mod signature;
 mod statement;
@@ -33,6 +34,9 @@ use crate::analysis::{Plan, Reach, Resources};
 use crate::names::{Id, Kind, Names};
 use crate::table::Precedence;
 use crate::{Message, Options, Register, RegisterClass, ShaderModel, Slot};
+
+/// Long names and helper functions can make the text far longer than its source.
+const MAX_TEXT_BYTES: usize = 32 << 20;
 
 /// What tells one helper function from another.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -84,6 +88,8 @@ pub struct Printer<'a> {
     b: &'a mut Buffers,
     out: String,
     body: &'a [Value],
+    /// How long `out` may get, beside the declarations and the texts that wait for them.
+    room: usize,
     /// The latest one in `out`.
     sign_change: Option<casts::SignChange>,
     depth: usize,
@@ -132,6 +138,7 @@ impl<'a> Printer<'a> {
             out: b.spare.pop().unwrap_or_default(),
             b,
             body: &[],
+            room: MAX_TEXT_BYTES,
             sign_change: None,
             depth: 0,
             temporaries: 0,
@@ -156,13 +163,19 @@ impl<'a> Printer<'a> {
             }
         }
         for &function in &self.reach.functions {
-            self.function(function);
+            if self.error.is_none() {
+                self.function(function);
+            }
         }
         std::mem::swap(&mut self.out, text);
+        self.room = MAX_TEXT_BYTES;
         self.write_prelude();
         self.out.push_str(self.b.declarations.trim_end_matches('\n'));
         self.out.push_str(if self.b.declarations.is_empty() { "" } else { "\n" });
         self.out.push_str(text);
+        if self.out.len() > MAX_TEXT_BYTES {
+            self.fail_for_length();
+        }
         std::mem::swap(&mut self.out, text);
         self.out.clear();
         self.b.spare.push(self.out);
@@ -171,8 +184,13 @@ impl<'a> Printer<'a> {
 
     /// Writes a declaration at the top level, ahead of whatever is being written.
     fn declare(&mut self, write: impl FnOnce(&mut Self)) {
+        if self.error.is_some() {
+            return;
+        }
         let outer = std::mem::replace(&mut self.out, self.b.spare.pop().unwrap_or_default());
+        self.room = self.room.saturating_sub(outer.len());
         write(self);
+        self.room = (self.room + outer.len()).saturating_sub(self.out.len());
         let mut own = std::mem::replace(&mut self.out, outer);
         self.sign_change = None;
         let all = &mut self.b.declarations;
@@ -190,6 +208,9 @@ impl<'a> Printer<'a> {
     fn helper(&mut self, key: Helper, name: impl FnOnce(&mut Self), write: impl FnOnce(&mut Self, Id)) -> Id {
         if let Some(&id) = self.b.helpers.get(&key) {
             return id;
+        }
+        if self.error.is_some() {
+            return Id::default();
         }
         let id = self.claim_written(Kind::Global, name);
         self.b.helpers.insert(key, id);
@@ -250,6 +271,13 @@ impl<'a> Printer<'a> {
         }
     }
 
+    #[cold]
+    fn fail_for_length(&mut self) {
+        if self.error.is_none() {
+            self.fail(format!("the HLSL exceeds the limit of {MAX_TEXT_BYTES} bytes"), None);
+        }
+    }
+
     /// Reports something that no shader model up to 6.6 has.
     #[cold]
     fn refuse(&mut self, what: impl std::fmt::Display) {
@@ -300,6 +328,7 @@ impl Piece for Id {
     #[inline]
     fn put(self, printer: &mut Printer) {
         match self.as_temporary() {
+            _ if printer.out.len() > printer.room => printer.fail_for_length(),
             Some(number) => put!(printer, "_", number),
             None => printer.out.push_str(printer.b.names.text(self)),
         }

@@ -1,7 +1,7 @@
 //! Writes an operation as its table row says.
 
-use halfshade_ir::spv::Op;
-use halfshade_ir::{Operand, Scalar, Type};
+use halfshade_ir::spv::{Op, Std450};
+use halfshade_ir::{Operand, Scalar, Type, Value};
 
 use super::bytes::is_byte;
 use super::{Helper, Printer};
@@ -99,6 +99,19 @@ impl Printer<'_> {
         }
         if (Op::DPdx..=Op::FwidthCoarse).contains(&op) {
             self.require_derivatives();
+        }
+        if (Std450::InterpolateAtCentroid.op()..=Std450::InterpolateAtOffset.op()).contains(&op) {
+            self.check_interpolant(used.operands[0].value());
+        }
+    }
+
+    /// DXC must know which part of the signature is meant.
+    fn check_interpolant(&mut self, mut pointer: Value) {
+        while let (Op::AccessChain, [base, indices @ ..]) = (self.module[pointer].op, self.module.operands(pointer)) {
+            if !self.are_static(indices) {
+                return self.refuse("interpolating a part of an input whose index is not constant");
+            }
+            pointer = base.value();
         }
     }
 

@@ -9,9 +9,10 @@ use halfshade_ir::{EntryPoint, Operand, Scalar, Type, TypeKind};
 
 use super::Printer;
 use super::expression::COMPONENTS;
+use super::packing::{MAX_ROWS, Rows, Sharing};
 use crate::analysis::{Decorations, Global};
 use crate::names::{Id, Kind};
-use crate::table::semantics::{Source, source};
+use crate::table::semantics::{Source, source, takes_row};
 use crate::table::waves::LANES_BELOW;
 
 /// Direct3D's limits on the locations of a stage's inputs or outputs, and on render targets.
@@ -174,13 +175,18 @@ impl Printer<'_> {
         if distances.map(|leaf| self.length_of(leaf.ty)).sum::<u32>() > MAX_DISTANCES {
             self.fail(format!("there are more clip and cull distances than Direct3D's limit of {MAX_DISTANCES}"), None);
         }
+        let mut rows = <[Rows; 2]>::default();
         let is_conservative = depth_semantic != "SV_Depth";
         for index in 0..self.b.leaves.len() {
             let leaf = self.b.leaves[index].clone();
             self.position = leaf.position;
+            let rows = &mut rows[usize::from(leaf.is_output)];
             match (leaf.source, leaf.decorations.builtin) {
-                (None, _) => self.located_parameter(index, model, start),
+                (None, _) => self.located_parameter(index, model, start, rows),
                 (Some(Source::Semantic(semantic, ty)), builtin) => {
+                    if takes_row(semantic) {
+                        self.take_row(rows, None, ty.rows());
+                    }
                     self.begin_parameter(start);
                     match builtin {
                         Some(BuiltIn::PointSize) => self.vulkan_attribute(format_args!("builtin(\"PointSize\")")),
@@ -194,6 +200,7 @@ impl Printer<'_> {
                 (Some(Source::Distances(semantic)), _) => {
                     let count = self.length_of(leaf.ty).min(MAX_DISTANCES);
                     for half in 0..count.div_ceil(4) {
+                        self.take_row(rows, None, 4);
                         self.begin_parameter(start);
                         self.parameter(index, half as usize, Type::vector(Scalar::F32, (count - 4 * half).min(4)));
                         put!(self, semantic, half);
@@ -207,6 +214,13 @@ impl Printer<'_> {
             self.out.replace_range(start..start + "\n    ".len(), "");
         }
         self.position = position;
+    }
+
+    fn take_row(&mut self, rows: &mut Rows, sharing: Option<Sharing>, size: u32) {
+        if !rows.add(sharing, size) {
+            let text = format!("the locations and built-in variables are over Direct3D's limit of {MAX_ROWS} rows");
+            self.fail(text, Some("the position and each other built-in variable take a row of four components".into()));
+        }
     }
 
     fn begin_parameter(&mut self, start: usize) {
@@ -227,7 +241,7 @@ impl Printer<'_> {
         put!(self, if leaf.is_output { "out " } else { "" }, ty, " ", self.b.leaves[index].names[half], " : ");
     }
 
-    fn located_parameter(&mut self, index: usize, model: ExecutionModel, start: usize) {
+    fn located_parameter(&mut self, index: usize, model: ExecutionModel, start: usize, rows: &mut Rows) {
         let Leaf { ty, decorations, is_output, .. } = self.b.leaves[index];
         // The leaves that share a location are the components of one parameter, which the first of them declares.
         let place =
@@ -246,6 +260,7 @@ impl Printer<'_> {
         if decorations.index != 0 {
             self.vulkan_attribute(format_args!("index({})", decorations.index));
         }
+        let mut sharing = None;
         if is_fragment != is_output {
             let is_flat = decorations.flat || !ty.scalar().is_some_and(Scalar::is_float);
             let qualifiers = [
@@ -255,7 +270,9 @@ impl Printer<'_> {
                 (decorations.sample && !is_flat, "sample "),
             ];
             qualifiers.iter().filter(|qualifier| qualifier.0).for_each(|qualifier| put!(self, qualifier.1));
+            sharing = Some((qualifiers.map(|qualifier| qualifier.0), ty.scalar().map(Scalar::bits) == Some(16)));
         }
+        self.take_row(rows, sharing, ty.rows());
         put!(self, if decorations.invariant && is_output { "precise " } else { "" });
         self.parameter(index, 0, ty);
         if is_fragment && is_output && location + decorations.index >= MAX_TARGETS {

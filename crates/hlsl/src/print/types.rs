@@ -78,12 +78,8 @@ impl Printer<'_> {
     }
 
     pub(super) fn dimensions(&mut self, mut ty: Type) {
-        let is_resource = self.module.types.contents(ty).opaque
-            || self
-                .module
-                .types
-                .as_struct(self.module.types.without_arrays(ty))
-                .is_some_and(|id| self.module.types.get_struct(id).block.is_some());
+        let types = &self.module.types;
+        let is_resource = types.contents(ty).opaque || types.as_block(types.without_arrays(ty)).is_some();
         while let Some((element, length)) = self.module.types.as_array(ty) {
             match length.map(|length| (length, self.module.bits(length))) {
                 Some((_, Some(count))) => put!(self, "[", count as u32, "]"),

@@ -19,6 +19,14 @@ pub enum Source {
     WorkgroupCount,
 }
 
+/// Whether a semantic takes a row of its signature, as a location does.
+pub fn takes_row(semantic: &str) -> bool {
+    !matches!(
+        semantic,
+        "SV_SampleIndex" | "SV_Coverage" | "SV_Depth" | "SV_StencilRef" | "SV_ViewID" | "SV_Barycentrics"
+    )
+}
+
 pub fn source(builtin: BuiltIn) -> Option<(Source, ShaderModel)> {
     use Source::*;
     const UINT3: Type = Type::vector(Scalar::U32, 3);
