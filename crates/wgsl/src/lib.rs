@@ -17,6 +17,19 @@ use halfshade_ir::source::Sources;
 /// The error is boxed to keep results small.
 type Result<T = ()> = std::result::Result<T, Box<Diagnostic>>;
 
+/// After so many messages, further warnings are left out.
+const MAX_WARNINGS: usize = 1000;
+
+#[cold]
+fn warn(diagnostics: &mut Vec<Diagnostic>, warning: impl FnOnce() -> Diagnostic) {
+    let is_closing = |one: &Diagnostic| one.span.is_none() && one.severity == Severity::Warning;
+    if diagnostics.len() < MAX_WARNINGS {
+        diagnostics.push(warning());
+    } else if !diagnostics[MAX_WARNINGS..].iter().any(is_closing) {
+        diagnostics.push(Diagnostic::warning(None, format!("leaving out warnings past the limit of {MAX_WARNINGS}")));
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options<'a> {
     /// The one entry point that the module gets, in place of all.

@@ -96,18 +96,6 @@ impl std::ops::Index<Role> for Arguments {
     }
 }
 
-fn coordinate_count(image: Image) -> u32 {
-    match image.dim {
-        Dim::Dim1D => 1,
-        Dim::Dim2D => 2,
-        _ => 3,
-    }
-}
-
-fn has_levels(image: Image) -> bool {
-    !image.storage && !image.multisampled
-}
-
 fn overload(function: Function, Texture { class, image, access }: Texture) -> Option<Overload> {
     use Function::*;
     let (is_depth, is_cube, is_line) = (class == TextureClass::Depth, image.dim == Dim::Cube, image.dim == Dim::Dim1D);
@@ -128,7 +116,7 @@ fn overload(function: Function, Texture { class, image, access }: Texture) -> Op
             class == TextureClass::External || (is_filterable && image.dim == Dim::Dim2D && !image.arrayed)
         }
     };
-    let (count, mut roles) = (coordinate_count(image), [None; ROLES]);
+    let (count, mut roles) = (image.coordinate_count(), [None; ROLES]);
     let (samples, addresses) = (function as u8 >= Gather as u8, matches!(function, Load | Store));
     let compares = matches!(function, GatherCompare | SampleCompare | SampleCompareLevel);
     let has_offset = samples && !is_cube && !is_line && function != SampleBaseClampToEdge;
@@ -185,8 +173,8 @@ impl Checker {
             Function::Dimensions => {
                 let level =
                     arguments[Role::Level].map(|level| self.clamp_to_query(level, Op::ImageQueryLevels, arguments.1));
-                let (size, count) = (self.image_size(arguments.1, image, level), coordinate_count(image));
-                self.leading(size, if image.dim == Dim::Cube { 2 } else { count })
+                let size = self.image_size(arguments.1, image, level);
+                self.leading(size, image.size_count())
             }
             Function::NumLayers => {
                 let size = self.image_size(arguments.1, image, None);
@@ -261,9 +249,8 @@ impl Checker {
 
     /// The size at a level, and the number of layers after it.
     fn image_size(&mut self, value: Value, image: Image, level: Option<Value>) -> Value {
-        let count = if image.dim == Dim::Cube { 2 } else { coordinate_count(image) };
-        let ty = Type::vector(Scalar::U32, count + u32::from(image.arrayed));
-        if !has_levels(image) {
+        let ty = Type::vector(Scalar::U32, image.size_count() + u32::from(image.arrayed));
+        if !image.has_levels() {
             return self.ir.emit(Op::ImageQuerySize, ty, &[value.into()]);
         }
         let level = level.unwrap_or_else(|| self.ir.u32(0));
@@ -277,14 +264,6 @@ impl Checker {
         }
         let operands = [vector.into(), vector.into(), Operand::literal(0), Operand::literal(1)];
         self.ir.op(Op::VectorShuffle, Type::vector(Scalar::U32, 2), &operands)
-    }
-
-    /// An integer scalar or vector as an unsigned one that is below `count`.
-    fn clamp_below(&mut self, index: Value, count: Value) -> Value {
-        let (index, ty) = (self.unsigned(index), self.ir[count].ty);
-        let one = self.ir.splat_number(ty, 1.0);
-        let last = self.op(Op::ISub, ty, [count, one]);
-        self.op(Std450::UMin.op(), ty, [index, last])
     }
 
     fn clamp_to_query(&mut self, index: Value, query: Op, image: Value) -> Value {
@@ -307,7 +286,7 @@ impl Checker {
     fn load_texel(&mut self, image: Image, arguments: &Arguments) -> Value {
         let (value, address) = (arguments.1, self.address(arguments, Scalar::U32));
         let level = arguments[Role::Level].map(|level| self.clamp_to_query(level, Op::ImageQueryLevels, value));
-        let level = level.or_else(|| has_levels(image).then(|| self.ir.u32(0)));
+        let level = level.or_else(|| image.has_levels().then(|| self.ir.u32(0)));
         let sample =
             arguments[Role::SampleIndex].map(|sample| self.clamp_to_query(sample, Op::ImageQuerySamples, value));
         let size = self.image_size(value, image, level);

@@ -82,19 +82,28 @@ impl Checker {
             _ => {}
         }
         let length = match (count, array) {
-            (Count::Override { value, .. }, _) => Some(value),
-            (Count::Runtime, Some((place, ty))) => Some(self.array_length(place, ty)),
-            _ => None,
-        };
-        let last = match (length, count) {
-            (None, Count::Constant(length)) => self.ir.u32(length - 1),
-            _ => {
-                let one = self.ir.u32(1);
-                self.op(Op::ISub, Type::U32, [length.unwrap_or(one), one])
+            (Count::Constant(length), _) => {
+                let last = self.ir.u32(length - 1);
+                return Ok(self.clamp_to(index.value, last));
             }
+            (Count::Override { value, .. }, _) => value,
+            (Count::Runtime, Some((place, ty))) => self.array_length(place, ty),
+            (Count::Runtime, None) => self.ir.u32(1),
         };
-        let index = self.unsigned(index.value);
-        Ok(self.op(Std450::UMin.op(), Type::U32, [index, last]))
+        Ok(self.clamp_below(index.value, length))
+    }
+
+    /// An integer scalar or vector as an unsigned one that is below `count`.
+    pub fn clamp_below(&mut self, index: Value, count: Value) -> Value {
+        let ty = self.ir[count].ty;
+        let one = self.ir.splat_number(ty, 1.0);
+        let last = self.op(Op::ISub, ty, [count, one]);
+        self.clamp_to(index, last)
+    }
+
+    fn clamp_to(&mut self, index: Value, last: Value) -> Value {
+        let index = self.unsigned(index);
+        self.op(Std450::UMin.op(), self.ir[last].ty, [index, last])
     }
 
     pub(super) fn member(&mut self, token: TokenId) -> Result<Expr> {

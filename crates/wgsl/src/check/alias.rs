@@ -2,6 +2,7 @@
 
 use halfshade_ir::Map;
 
+use super::budget::{ENTRY_STEPS, MAX_STEPS};
 use super::expression::{Expr, ExprKind};
 use super::function::Function;
 use super::place::Origin;
@@ -44,7 +45,7 @@ impl Checker {
         }
     }
 
-    fn transitive_access(&mut self, function: u32, variable: u32) -> Access {
+    fn transitive_access(&mut self, function: u32, variable: u32) -> Result<Access> {
         let Aliases { direct, transitive, pending, .. } = &mut self.aliases;
         pending.push(function);
         while let Some(&current) = pending.last() {
@@ -53,7 +54,13 @@ impl Checker {
                 pending.pop();
                 continue;
             }
-            for index in self.syntax.declarations[current as usize].uses.range() {
+            let uses = self.syntax.declarations[current as usize].uses.range();
+            self.budget.steps += ENTRY_STEPS + uses.len();
+            if self.budget.steps > MAX_STEPS {
+                pending.clear();
+                return Err(self.over_budget(self.budget.steps));
+            }
+            for index in uses {
                 match self.syntax.uses[index].declaration {
                     Some(used) if used == variable => access |= direct[index],
                     Some(used) if matches!(self.globals[used as usize].entity, Entity::Function(_)) => {
@@ -69,7 +76,7 @@ impl Checker {
                 transitive.insert((current, variable), access);
             }
         }
-        transitive[&(function, variable)]
+        Ok(transitive[&(function, variable)])
     }
 
     /// Checks the pointers among the arguments from `base` on, and counts the callee's accesses as the caller's.
@@ -91,7 +98,7 @@ impl Checker {
             root.accessed |= accessed;
             if let Origin::Global(variable) = root.origin
                 && place.access.contains(Access::WRITE)
-                && conflict(accessed, self.transitive_access(callee.declaration, variable))
+                && conflict(accessed, self.transitive_access(callee.declaration, variable)?)
             {
                 let name = self.syntax.text(self.syntax.declarations[variable as usize].token);
                 let message =

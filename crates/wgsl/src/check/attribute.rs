@@ -4,8 +4,9 @@ use halfshade_ir::spv::{Decoration, ExecutionMode};
 use halfshade_ir::{Scalar, Stage, Type, Value};
 
 use super::Checker;
+use super::builtin_values::BuiltinValue;
 use super::expression::Phase;
-use super::stage_io::{BuiltinValue, Interpolation, Io};
+use super::stage_io::{Interpolation, Io};
 use super::types::ABSTRACT_INT;
 use crate::Result;
 use crate::syntax::{Attribute, Extensions, TokenId};
@@ -55,7 +56,6 @@ impl Checker {
             }
             Attribute::WorkgroupSize => self.attributes.workgroup_size = Some(self.workgroup_size(count)?),
             Attribute::SubgroupSize => self.attributes.subgroup_size = Some(self.subgroup_size(token)?),
-            Attribute::Diagnostic => {}
         }
         Ok(())
     }

@@ -15,8 +15,8 @@ use crate::Result;
 use crate::syntax::TokenId;
 use crate::syntax::words::{Meaning, Symbol};
 
-/// Instances can multiply along chains of calls. This bounds the nodes of them all.
-const MAX_INSTANCE_NODES: usize = 1 << 22;
+/// What the records of an instance count for in the budget.
+const INSTANCE_SIZE: usize = 16;
 
 impl Checker {
     /// Takes the template arguments and the arguments off the stack.
@@ -105,8 +105,11 @@ impl Checker {
         if has_pointers && !current.is_instance {
             self.check_aliasing(function, base)?;
         }
+        if current.is_instance {
+            self.budget.extra_size += self.functions.key.len();
+        }
         if needs_instance && !current.is_draft {
-            self.operands[start] = self.instance(index, base, token)?.into();
+            self.operands[start] = self.instance(index, base).into();
         }
         let value = self.ir.emit(Op::FunctionCall, function.result.ir, &self.operands[start..]);
         self.operands.truncate(start);
@@ -153,19 +156,14 @@ impl Checker {
     }
 
     /// The instance for the key that the arguments have built. A new one is lowered after all declarations.
-    fn instance(&mut self, index: u32, base: usize, token: TokenId) -> Result<Value> {
+    fn instance(&mut self, index: u32, base: usize) -> Value {
         let functions = &mut self.functions;
         if let Some(&known) = functions.known.get(functions.key.as_slice()) {
-            return Ok(known);
+            return known;
         }
         let function = functions.list[index as usize];
-        functions.instance_nodes += self.syntax.declarations[function.declaration as usize].nodes.len as usize;
-        if functions.instance_nodes > MAX_INSTANCE_NODES {
-            let message = format!(
-                "copying functions for their pointer arguments exceeds the limit of {MAX_INSTANCE_NODES} operations"
-            );
-            return Err(self.syntax.error(token, message));
-        }
+        let nodes = self.syntax.declarations[function.declaration as usize].nodes.len as usize;
+        self.budget.extra_size += INSTANCE_SIZE + nodes + functions.key.len();
         let value = self.ir.declare_function(function.result.ir);
         let place = |expr: &Expr| if let ExprKind::Pointer(place) = expr.kind { Some(place) } else { None };
         functions.known.insert(functions.key.clone(), value);
@@ -174,6 +172,6 @@ impl Checker {
             value,
             arguments: self.stack[base..].iter().map(place).collect(),
         });
-        Ok(value)
+        value
     }
 }

@@ -80,7 +80,8 @@ impl Checker {
             }
             return Ok(self.ir.composite(to.ir, &parts[..count]));
         }
-        if let Some(&known) = self.conversions.get(&(constant, to)) {
+        let key = (constant, to, self.unevaluated > 0);
+        if let Some(&known) = self.conversions.get(&key) {
             return Ok(known);
         }
         let mut parts = self.ir.operands(constant).to_vec();
@@ -88,9 +89,7 @@ impl Checker {
             *part = self.materialize(part.value(), self.part_type(to, index), token)?.into();
         }
         let converted = self.ir.composite(to.ir, &parts);
-        if self.unevaluated == 0 {
-            self.conversions.insert((constant, to), converted);
-        }
+        self.conversions.insert(key, converted);
         Ok(converted)
     }
 

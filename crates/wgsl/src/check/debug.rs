@@ -60,6 +60,7 @@ impl Checker {
     pub(super) fn record_local(&mut self, value: Value, token: TokenId, parameter: Option<u32>) {
         self.record(token, |checker, tables, position| {
             let name = checker.ir.add_name(checker.syntax.text(token));
+            checker.budget.add_name(checker.syntax.text(token));
             checker.ir.effect(Op::Declare, &[Operand::literal(tables.locals.len() as u32), value.into()]);
             tables.locals.push(Local { name, site: Site { position, scope: None }, parameter });
         });

@@ -135,8 +135,7 @@ impl Checker {
             token,
             "at module scope, only a `private` variable has an initializer",
         )?;
-        let is_block = self.ir.types.as_struct(ty.ir).is_some_and(|id| self.ir.types.get_struct(id).block.is_some());
-        let is_wrapped = space.is_host_shared() && !is_block;
+        let is_wrapped = space.is_host_shared() && self.ir.types.as_block(ty.ir).is_none();
         let stored = if is_wrapped { self.wrap(ty.ir, token) } else { ty.ir };
         let value = may_initialize.then(|| initializer.map_or_else(|| self.zero(ty.ir), |val| val.value));
         let variable = self.add_global(

@@ -83,7 +83,7 @@ impl Checker {
             self.call_initializer();
         }
         if let Some(size) = self.entry.workgroup_size {
-            self.zero_workgroup_memory(size);
+            self.zero_workgroup_memory(size)?;
         }
         Ok(())
     }
@@ -95,6 +95,7 @@ impl Checker {
         while let Some(&user) = accessed.get(next) {
             let is_new = |&used: &u32| std::mem::replace(&mut self.globals[used as usize].visit, visit) != visit;
             accessed.extend(self.syntax.dependencies(user).filter(is_new));
+            self.budget.steps += 2 + self.syntax.declarations[user as usize].uses.len as usize;
             next += 1;
         }
     }

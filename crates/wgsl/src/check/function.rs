@@ -64,7 +64,6 @@ pub struct Functions {
     pub known: Map<Vec<u32>, Value>,
     /// The instances that have no body yet.
     pub instances: Vec<Instance>,
-    pub instance_nodes: usize,
 }
 
 impl Functions {
@@ -73,7 +72,6 @@ impl Functions {
         self.parameters.clear();
         self.known.clear();
         self.instances.clear();
-        self.instance_nodes = 0;
     }
 
     /// The function whose header is being checked.
@@ -172,7 +170,11 @@ impl Checker {
         };
         match suffix {
             "" => self.set_name(value, token),
-            _ => self.ir.set_name(value, &format!("{}_{suffix}", self.syntax.text(token))),
+            _ => {
+                let name = format!("{}_{suffix}", self.syntax.text(token));
+                self.budget.add_name(&name);
+                self.ir.set_name(value, &name);
+            }
         }
         value
     }
@@ -243,9 +245,10 @@ impl Checker {
         self.global().entity = Entity::Function(current.index);
         if self.mentions.needs_uniformity() {
             let mut uniformity = std::mem::take(&mut self.uniformity);
-            let warnings = uniformity.analyze(self, current.index, function.body..node);
-            self.uniformity = uniformity;
-            self.diagnostics.extend(warnings?);
+            let (mut diagnostics, mut steps) = (std::mem::take(&mut self.diagnostics), self.budget.steps);
+            let outcome = uniformity.analyze(self, current.index, function.body..node, &mut diagnostics, &mut steps);
+            (self.uniformity, self.diagnostics, self.budget.steps) = (uniformity, diagnostics, steps);
+            outcome?;
         }
         function.stage.map_or(Ok(()), |stage| self.end_entry_point(function, stage))
     }

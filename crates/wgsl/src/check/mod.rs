@@ -3,6 +3,8 @@
 mod access;
 mod alias;
 mod attribute;
+pub mod budget;
+mod builtin_values;
 mod call;
 mod construct;
 pub mod convert;
@@ -35,6 +37,8 @@ use crate::{Options, Result};
 
 /// Checking stops after errors in so many declarations.
 const MAX_ERRORS: usize = 100;
+/// How many nodes are checked between two looks at the budget.
+const BUDGET_INTERVAL: usize = 16;
 /// SPIR-V's number for WGSL.
 const SOURCE_LANGUAGE: u32 = 10;
 pub const STAGES: [Stage; 3] = [Stage::Vertex, Stage::Fragment, Stage::Compute];
@@ -93,8 +97,9 @@ pub struct Checker {
     entry: entry::Entry,
     overrides: overrides::Overrides,
     aliases: alias::Aliases,
-    /// What abstract arrays have been converted to.
-    conversions: Map<(Value, Ty), Value>,
+    budget: budget::Budget,
+    /// What abstract arrays have been converted to, and whether that was unevaluated, which hides its faults.
+    conversions: Map<(Value, Ty, bool), Value>,
     /// The variables that hold the constants which are indexed at run time.
     tables: Map<Value, Value>,
     uniformity: Uniformity,
@@ -103,6 +108,7 @@ pub struct Checker {
 impl Checker {
     fn reset(&mut self) {
         self.ir.clear();
+        self.budget = Default::default();
         self.ir.source_language = (SOURCE_LANGUAGE, 0);
         self.types.clear();
         self.layouts.clear();
@@ -126,12 +132,18 @@ impl Checker {
         for position in 0..self.syntax.order.len() {
             let declaration = self.syntax.order[position];
             let is_faulty = |used: u32| matches!(self.globals[used as usize].entity, Entity::Unchecked);
-            if errors > 0 && (errors == MAX_ERRORS || self.syntax.dependencies(declaration).any(is_faulty)) {
+            if errors > 0 && self.syntax.dependencies(declaration).any(is_faulty) {
                 continue;
             }
             let nodes = self.syntax.declarations[declaration as usize].nodes.range();
             self.begin(declaration);
             if let Err(error) = self.run(nodes, options) {
+                if errors == MAX_ERRORS {
+                    return Err(Diagnostic::error(None, format!("stopping at the limit of {MAX_ERRORS} errors")).into());
+                }
+                if self.is_over_budget() {
+                    return Err(error);
+                }
                 self.diagnostics.push(*error);
                 self.global().entity = Entity::Unchecked;
                 errors += 1;
@@ -158,6 +170,9 @@ impl Checker {
 
     fn run(&mut self, nodes: Range<usize>, options: &Options) -> Result {
         for index in nodes {
+            if index % BUDGET_INTERVAL == 0 {
+                self.check_budget()?;
+            }
             let Node { kind, token, load, .. } = self.syntax.nodes[index];
             let expr = match kind {
                 NodeKind::Literal => self.literal(token)?.into(),
@@ -182,7 +197,7 @@ impl Checker {
             };
             self.stack.push(expr);
         }
-        Ok(())
+        self.check_budget()
     }
 
     /// A node that yields nothing.
@@ -248,7 +263,9 @@ impl Checker {
 
     /// Gives a value the name that a token spells.
     fn set_name(&mut self, value: Value, token: TokenId) {
-        self.ir.set_name(value, self.syntax.text(token));
+        let name = self.syntax.text(token);
+        self.budget.add_name(name);
+        self.ir.set_name(value, name);
     }
 
     /// Whether a module-scope variable may change while the shader runs.

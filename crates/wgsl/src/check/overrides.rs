@@ -81,8 +81,10 @@ impl Checker {
         };
         if id.is_some() && given.is_none() && constant.is_none() {
             let message = "this override is computed from others, so its `@id` is not a specialization constant";
-            let warning = Diagnostic::warning(self.syntax.span(token), message);
-            self.diagnostics.push(warning.with_hint("to set it, give its value when compiling, as with `--override`"));
+            let hint = "to set it, give its value when compiling, as with `--override`";
+            crate::warn(&mut self.diagnostics, || {
+                Diagnostic::warning(self.syntax.span(token), message).with_hint(hint)
+            });
         }
         self.overrides.list.push(Override { token, id, constant });
         self.global().entity = if self.ir[value].is_static() {

@@ -5,7 +5,7 @@ use halfshade_ir::diagnostic::Diagnostic;
 
 use super::parser::Parser;
 use super::{Attribute, Extensions, Kind, Level, NodeKind, TokenId};
-use crate::Result;
+use crate::{Result, warn};
 
 const LANGUAGE_EXTENSIONS: [&str; 13] = [
     "readonly_and_readwrite_storage_textures",
@@ -46,7 +46,6 @@ fn describe(name: &str) -> Option<(Attribute, usize, usize, &'static [Site])> {
         "blend_src" => (Attribute::BlendSrc, 1, 1, &[Site::Member]),
         "builtin" => (Attribute::Builtin, 1, 2, INTERFACE),
         "compute" => (Attribute::Stage(Stage::Compute), 0, 0, &[Site::Function]),
-        "diagnostic" => (Attribute::Diagnostic, 2, 2, &[Site::Function, Site::Statement]),
         "fragment" => (Attribute::Stage(Stage::Fragment), 0, 0, &[Site::Function]),
         "group" => (Attribute::Group, 1, 1, &[Site::Variable]),
         "id" => (Attribute::Id, 1, 1, &[Site::Override]),
@@ -69,6 +68,16 @@ type Controls = halfshade_ir::Map<Rule, Level>;
 /// For each [`Site`], the first attribute of a list that cannot stand there.
 #[derive(Clone, Copy, Default)]
 pub struct Misplaced([Option<TokenId>; Site::Other as usize + 1]);
+
+impl Misplaced {
+    fn add(&mut self, token: TokenId, sites: &[Site]) {
+        for (site, first) in self.0.iter_mut().enumerate() {
+            if !sites.iter().any(|&allowed| allowed as usize == site) {
+                first.get_or_insert(token);
+            }
+        }
+    }
+}
 
 impl Parser<'_> {
     /// Attributes that stand before something known. The caller restores the filters where their range ends.
@@ -96,19 +105,16 @@ impl Parser<'_> {
         while self.eat(Kind::At) {
             let token = self.word("the name of an attribute")?;
             let text = self.syntax.text(token);
+            if text == "diagnostic" {
+                misplaced.add(token, &[Site::Function, Site::Statement]);
+                self.diagnostic_control(&mut controls, false)?;
+                continue;
+            }
             let Some((name, least, most, sites)) = describe(text) else {
                 let fault = if text == "const" { "is only for built-in functions" } else { "is not an attribute" };
                 return Err(self.syntax.error(token, format!("`@{text}` {fault}")));
             };
-            for (site, first) in misplaced.0.iter_mut().enumerate() {
-                if !sites.iter().any(|&allowed| allowed as usize == site) {
-                    first.get_or_insert(token);
-                }
-            }
-            if name == Attribute::Diagnostic {
-                self.diagnostic_control(&mut controls, false)?;
-                continue;
-            }
+            misplaced.add(token, sites);
             if seen[..count].contains(&Some(name)) {
                 return Err(self.syntax.error(token, format!("`@{text}` is given twice")));
             }
@@ -157,10 +163,10 @@ impl Parser<'_> {
             _ if second.is_some() => {}
             "derivative_uniformity" => self.filters.derivative_uniformity = level,
             "subgroup_uniformity" => self.filters.subgroup_uniformity = level,
-            text => self.warnings.push(
+            text => warn(self.warnings, || {
                 Diagnostic::warning(self.syntax.span(name), format!("`{text}` is not a diagnostic rule"))
-                    .with_hint("the rules are `derivative_uniformity` and `subgroup_uniformity`"),
-            ),
+                    .with_hint("the rules are `derivative_uniformity` and `subgroup_uniformity`")
+            }),
         }
         Ok(())
     }

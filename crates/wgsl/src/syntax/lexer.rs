@@ -7,6 +7,8 @@ use super::words::{HASH_START, Meaning, hash_byte};
 use super::{Kind, Syntax, Token, number};
 use crate::Result;
 
+const MAX_TOKEN_BYTES: usize = 1024;
+
 /// A `<` that may start a template list.
 #[derive(Clone, Copy)]
 pub struct Candidate {
@@ -112,7 +114,7 @@ impl Syntax {
         tokens.clear();
         tokens.reserve(length / 6);
         literals.clear();
-        symbols.clear();
+        symbols.reset(length);
         templates.clear();
         let (text, bytes) = (sources.text(), sources.text().as_bytes());
         let (mut at, mut depth) = (0, 0u32);
@@ -191,13 +193,21 @@ impl Syntax {
                     kind
                 }
             };
-            tokens.push(Token { kind, len: (at - start).min(u16::MAX.into()) as u16, start: start as u32, data });
+            if at - start > MAX_TOKEN_BYTES {
+                return Err(too_long(start, at));
+            }
+            tokens.push(Token { kind, len: (at - start) as u16, start: start as u32, data });
         }
         // The end stands right after the last token. It is there twice, for the parser to look ahead.
-        let start = tokens.last().map_or(0, |last| last.start + if last.len < u16::MAX { last.len.into() } else { 0 });
+        let start = tokens.last().map_or(0, |last| last.start + u32::from(last.len));
         tokens.extend([Token { kind: Kind::End, len: 0, start, data: 0 }; 2]);
         Ok(())
     }
+}
+
+#[cold]
+fn too_long(start: usize, end: usize) -> Box<Diagnostic> {
+    error(start, end, format!("this exceeds the limit of {MAX_TOKEN_BYTES} bytes in a name or a number"))
 }
 
 #[cold]

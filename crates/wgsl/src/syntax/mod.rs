@@ -21,7 +21,7 @@ use words::{Symbol, Symbols};
 
 use crate::Result;
 
-const MAX_SOURCE_BYTES: usize = 64 << 20;
+const MAX_SOURCE_BYTES: usize = 8 << 20;
 
 /// A declaration at module scope, or a `const_assert` there.
 #[derive(Clone, Copy)]
@@ -90,9 +90,7 @@ impl Syntax {
 
     pub fn span(&self, id: TokenId) -> Span {
         let token = self.token(id);
-        let len =
-            if token.kind == Kind::Identifier { self.name(token.symbol()).len() as u32 } else { token.len.into() };
-        Span { start: token.start, len, expansion: 0 }
+        Span { start: token.start, len: token.len.into(), expansion: 0 }
     }
 
     pub fn text(&self, id: TokenId) -> &str {

@@ -123,7 +123,6 @@ pub enum Attribute {
     Binding,
     BlendSrc,
     Builtin,
-    Diagnostic,
     Group,
     Id,
     Interpolate,

@@ -8,7 +8,6 @@ pub type TokenId = u32;
 #[derive(Clone, Copy)]
 pub struct Token {
     pub kind: Kind,
-    /// Saturates. The symbol of an identifier has its whole text.
     pub len: u16,
     pub start: u32,
     /// The symbol of a word, or the index of the bits of a number.

@@ -1,8 +1,9 @@
 //! Symbols. The words that WGSL defines are in a hash table that is built at compile time; the others are interned.
 
+use std::collections::BTreeMap;
+
 use halfshade_ir::spv::{Dim, ImageFormat};
 use halfshade_ir::{Scalar, Type};
-use hashbrown::HashTable;
 
 use super::Kind;
 use crate::builtins::{ROWS, Row};
@@ -265,23 +266,29 @@ struct Entry {
     hash: u32,
     start: u32,
     end: u32,
+    /// One more than the index of the next in its bucket, or 0.
+    next: u32,
 }
+
+/// The most words in one bucket. Any more go to a tree, so that words with colliding hashes stay cheap.
+const MAX_CHAIN: usize = 16;
 
 /// The words of one source that are not WGSL's own.
 #[derive(Default)]
 pub struct Symbols {
     entries: Vec<Entry>,
-    table: HashTable<u32>,
-}
-
-fn widen(hash: u32) -> u64 {
-    u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26)
+    /// One more than the index of the first entry of each, or 0.
+    buckets: Vec<u32>,
+    spilled: BTreeMap<Box<[u8]>, u32>,
 }
 
 impl Symbols {
-    pub fn clear(&mut self) {
+    /// Prepares for a source of so many bytes.
+    pub fn reset(&mut self, length: usize) {
         self.entries.clear();
-        self.table.clear();
+        self.buckets.clear();
+        self.buckets.resize(64 + length / 32, 0);
+        self.spilled.clear();
     }
 
     pub fn count(&self) -> usize {
@@ -298,18 +305,29 @@ impl Symbols {
             }
             slot = (slot + 1) % SLOTS;
         }
-        let Symbols { entries, table } = self;
-        let is_same = |&index: &u32| {
-            let entry = entries[index as usize];
-            entry.hash == hash && &source[entry.start as usize..entry.end as usize] == word
-        };
-        let index = table.find(widen(hash), is_same).copied().unwrap_or_else(|| {
-            let index = entries.len() as u32;
-            entries.push(Entry { hash, start: start as u32, end: end as u32 });
-            table.insert_unique(widen(hash), index, |&index| widen(entries[index as usize].hash));
-            index
-        });
-        Symbol(WORDS as u32 + index)
+        let bucket = ((u64::from(hash.wrapping_mul(0x9e37_79b9)) * self.buckets.len() as u64) >> 32) as usize;
+        let (first, new) = (self.buckets[bucket], self.entries.len() as u32);
+        let (mut link, mut length) = (first, 0);
+        while let Some(index) = link.checked_sub(1) {
+            let entry = self.entries[index as usize];
+            if entry.hash == hash && &source[entry.start as usize..entry.end as usize] == word {
+                return Symbol(WORDS as u32 + index);
+            }
+            (link, length) = (entry.next, length + 1);
+        }
+        if length < MAX_CHAIN {
+            self.buckets[bucket] = new + 1;
+        } else if let Some(known) = self.spill(word, new) {
+            return Symbol(WORDS as u32 + known);
+        }
+        self.entries.push(Entry { hash, start: start as u32, end: end as u32, next: first });
+        Symbol(WORDS as u32 + new)
+    }
+
+    /// The index of a word whose bucket is full, if it has one. Otherwise it gets the index `new`.
+    #[cold]
+    fn spill(&mut self, word: &[u8], new: u32) -> Option<u32> {
+        Some(*self.spilled.entry(word.into()).or_insert(new)).filter(|&index| index != new)
     }
 
     pub fn text<'a>(&self, symbol: Symbol, source: &'a str) -> &'a str {
@@ -317,5 +335,21 @@ impl Symbols {
             Some(index) => &source[self.entries[index].start as usize..self.entries[index].end as usize],
             None => TABLE.text(symbol.index()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_with_one_hash_stay_apart_in_short_chains() {
+        let source: String = (0..100).map(|number| format!("w{number:02}")).collect();
+        let mut symbols = Symbols::default();
+        symbols.reset(source.len());
+        for number in (0..100).chain(0..100) {
+            assert_eq!(symbols.intern(source.as_bytes(), 3 * number, 3 * number + 3, 7).index(), WORDS + number);
+        }
+        assert_eq!(symbols.spilled.len(), 100 - MAX_CHAIN);
     }
 }

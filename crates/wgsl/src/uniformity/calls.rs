@@ -123,6 +123,7 @@ impl Uniformity {
             let vertex = self.input(input, base);
             self.require(Requirement { vertex, trigger, call: token, input });
         }
+        self.graph.work += 2 * summary.required.len();
         let hubs = self.graph.empty() + 1;
         let shared = summary.hubs.iter().map(|outcome| (outcome, [Label::None, Label::WrittenNonUniform]));
         let written = summary.outputs.iter().map(|output| (&output.1, [Label::Written, Label::WrittenNonUniform]));
@@ -140,22 +141,27 @@ impl Uniformity {
         result
     }
 
+    /// `None` means that the function takes more steps than are `allowed`.
     pub(super) fn summarize(
         &mut self,
         checker: &Checker,
         function: Function,
         warnings: &mut Vec<Diagnostic>,
-    ) -> Result<Summary> {
+        allowed: usize,
+    ) -> Result<Option<Summary>> {
+        if self.graph.steps() > allowed {
+            return Ok(None);
+        }
         let (mut summary, last_input) = (Summary::default(), 2 * function.parameters.len);
         self.requirements.sort_by_key(|requirement| requirement.trigger.level);
         self.graph.begin_search();
         for &requirement in &self.requirements {
             if let Some(source) = self.graph.reach(requirement.vertex) {
-                let diagnostic = super::report::explain(&checker.syntax, requirement, &self.graph.path(source));
+                let explain = || super::report::explain(&checker.syntax, requirement, &self.graph.path(source));
                 if requirement.trigger.level == Level::Error {
-                    return Err(diagnostic.into());
+                    return Err(explain().into());
                 }
-                warnings.push(diagnostic);
+                crate::warn(warnings, explain);
             }
             let inputs = self.graph.reached.iter().filter(|&&vertex| vertex <= last_input);
             summary.required.extend(inputs.map(|&input| (input, requirement.trigger)));
@@ -166,6 +172,9 @@ impl Uniformity {
             count => self.graph.make_hubs(roots, last_input + 1, count),
         };
         let mut outcome = |vertex: Vertex| {
+            if self.graph.steps() > allowed {
+                return Outcome::default();
+            }
             self.graph.begin_search();
             let may_be_non_uniform = self.graph.reach(vertex).is_some();
             let inputs = self.graph.reached.iter().copied().filter(|input| (1..=last_input).contains(input)).collect();
@@ -175,6 +184,6 @@ impl Uniformity {
         summary.hubs = hubs.into_iter().map(&mut outcome).collect();
         summary.result = outcome(self.result);
         summary.outputs = self.outputs.iter().map(|&(number, vertex)| (number, outcome(vertex))).collect();
-        Ok(summary)
+        Ok((self.graph.steps() <= allowed).then_some(summary))
     }
 }

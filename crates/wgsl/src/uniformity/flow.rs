@@ -191,6 +191,7 @@ impl Uniformity {
                 carried.push((number, value));
             }
         }
+        self.graph.work += length + 2 * carried.len();
         let continuing = self.variables.junction();
         self.open(Kind::Loop { continuing, carried }, iteration);
     }

@@ -38,6 +38,8 @@ pub struct Graph {
     /// A target, and the previous edge of the same source.
     edges: Vec<(Vertex, u32)>,
     search: u32,
+    /// The steps of the analysis that leave no vertex or edge.
+    pub work: usize,
     /// What the latest call of `reach` has found, nearest first.
     pub reached: Vec<Vertex>,
 }
@@ -46,6 +48,13 @@ impl Graph {
     pub fn clear(&mut self) {
         self.vertices.clear();
         self.edges.clear();
+        self.work = 0;
+    }
+
+    /// What the function has cost so far.
+    #[inline]
+    pub fn steps(&self) -> usize {
+        self.work + 2 * self.vertices.len() + self.edges.len()
     }
 
     pub fn add(&mut self, label: Label, token: TokenId, targets: &[Vertex]) -> Vertex {
@@ -87,6 +96,7 @@ impl Graph {
             while let Some(&(target, previous)) = self.edges.get((edge as usize).wrapping_sub(1)) {
                 self.visit(target, vertex);
                 edge = previous;
+                self.work += 1;
             }
             next += 1;
         }

@@ -14,6 +14,7 @@ use halfshade_ir::Stage;
 use halfshade_ir::diagnostic::Diagnostic;
 
 use crate::Result;
+use crate::check::budget::MAX_STEPS;
 use crate::check::expression::{Expr, ExprKind};
 use crate::check::function::Function;
 use crate::check::types::{Access, Field, Space};
@@ -92,29 +93,45 @@ impl Uniformity {
         self.summaries.iter_mut().for_each(Vec::clear);
     }
 
-    /// Returns the warnings.
-    pub fn analyze(&mut self, checker: &Checker, index: u32, nodes: Range<usize>) -> Result<Vec<Diagnostic>> {
-        let mut warnings = Vec::new();
+    /// Adds its warnings and its steps to those of the module.
+    pub fn analyze(
+        &mut self,
+        checker: &Checker,
+        index: u32,
+        nodes: Range<usize>,
+        warnings: &mut Vec<Diagnostic>,
+        steps: &mut usize,
+    ) -> Result {
         let scopes =
             [(Scope::Workgroup, checker.mentions.workgroup_scope), (Scope::Subgroup, checker.mentions.subgroup_scope)];
         for (scope, _) in scopes.into_iter().filter(|scope| scope.1) {
             self.scope = scope;
             let function = checker.functions.list[index as usize];
             self.begin(checker, function);
-            nodes.clone().for_each(|index| self.node(checker, index));
+            let allowed = MAX_STEPS.saturating_sub(*steps);
+            for index in nodes.clone() {
+                self.node(checker, index);
+                if self.graph.steps() > allowed {
+                    break;
+                }
+            }
             self.leave_function();
-            let summary = self.summarize(checker, function, &mut warnings)?;
+            let summary = self.summarize(checker, function, warnings, allowed);
+            *steps += self.graph.steps();
+            let Some(summary) = summary? else { return Err(checker.over_budget(*steps)) };
             let summaries = &mut self.summaries[scope as usize];
             summaries.resize_with(index as usize, Default::default);
             summaries.push(summary);
         }
-        Ok(warnings)
+        Ok(())
     }
 
     fn begin(&mut self, checker: &Checker, function: Function) {
         self.graph.clear();
         self.variables.reset(checker.locals.len());
         self.locals.clear();
+        self.stack.clear();
+        self.frames.clear();
         self.requirements.clear();
         self.outputs.clear();
         (0..=2 * function.parameters.len).for_each(|_| _ = self.graph.empty());

@@ -5,6 +5,7 @@
 use halfshade_ir::Map;
 
 use super::graph::{Graph, Vertex};
+use crate::check::budget::ENTRY_STEPS;
 
 /// A point where several ways through a statement meet.
 pub struct Junction {
@@ -82,11 +83,13 @@ impl Variables {
     pub fn arrive(&mut self, junction: &mut Junction, graph: &mut Graph) {
         self.counter += 1;
         junction.ways += 1;
+        graph.work += self.log.len() - junction.start;
         for &(variable, _) in &self.log[junction.start..] {
             let entry = &mut self.variables[variable as usize];
             if std::mem::replace(&mut entry.arrival, self.counter) != self.counter {
                 let (vertex, ways) = self.merged.entry((junction.id, variable)).or_insert_with(|| {
                     junction.assigned.push(variable);
+                    graph.work += ENTRY_STEPS;
                     (graph.empty(), 0)
                 });
                 graph.link(*vertex, entry.value);
