@@ -1,11 +1,13 @@
 //! Splits a module into instructions and their operands, and finds any damage.
 
+use std::fmt;
+
 use halfshade_ir::Map;
 use halfshade_ir::spv::Op;
 
 use crate::grammar::{self, Category, Count, Item, Kind};
 use crate::number::{Format, Number};
-use crate::{Damage, MAGIC};
+use crate::{Damage, MAGIC, MAX_BYTES, MAX_INSTRUCTIONS, MAX_TEXT};
 
 const HEADER_WORDS: usize = 5;
 
@@ -14,7 +16,7 @@ pub struct Module<'a> {
     pub generator: u32,
     pub bound: u32,
     pub schema: u32,
-    pub instructions: Vec<Instruction<'a>>,
+    words: &'a [u32],
 }
 
 pub struct Instruction<'a> {
@@ -78,12 +80,34 @@ pub fn module(words: &[u32]) -> Result<Module<'_>, Damage> {
     if version & 0xffff_00ff != 0x0001_0000 {
         return Err(Damage::at(1, format!("{version:#010x} is not a version of SPIR-V")));
     }
-    let mut module = Module { version, generator, bound, schema, instructions: Vec::new() };
-    let mut reader = Reader { words, at: HEADER_WORDS, end: 0, bound, formats: Map::default(), sets: Map::default() };
-    while reader.at < words.len() {
-        module.instructions.push(reader.instruction()?);
+    if size_of_val(words) > MAX_BYTES {
+        return Err(Damage::at(
+            MAX_BYTES / 4,
+            format!("the module is larger than the limit of {} MiB", MAX_BYTES >> 20),
+        ));
     }
-    Ok(module)
+    Ok(Module { version, generator, bound, schema, words })
+}
+
+impl Module<'_> {
+    /// Decodes one instruction after another, and keeps none. `visit` fails when it has made too much text.
+    pub fn visit(&self, mut visit: impl FnMut(&Instruction) -> fmt::Result) -> Result<(), Damage> {
+        let Module { words, bound, .. } = *self;
+        let mut reader =
+            Reader { words, at: HEADER_WORDS, end: 0, bound, formats: Map::default(), sets: Map::default() };
+        let mut count = 0;
+        while reader.at < words.len() {
+            count += 1;
+            if count > MAX_INSTRUCTIONS {
+                return Err(reader.damage(format!("there are more instructions than the limit of {MAX_INSTRUCTIONS}")));
+            }
+            let start = reader.at;
+            let too_long =
+                |_| Damage::at(start, format!("the text is longer than the limit of {} MiB", MAX_TEXT >> 20));
+            visit(&reader.instruction()?).map_err(too_long)?;
+        }
+        Ok(())
+    }
 }
 
 struct Reader<'a> {

@@ -10,6 +10,10 @@ mod number;
 use std::fmt;
 
 const MAGIC: u32 = 0x0723_0203;
+const MAX_BYTES: usize = 16 << 20;
+const MAX_INSTRUCTIONS: usize = 1_000_000;
+/// A name is repeated at every use, so a small module can have a great deal of text.
+const MAX_TEXT: usize = 128 << 20;
 
 /// The form of a disassembly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,7 +28,7 @@ pub enum Style {
     Glslang,
 }
 
-/// What keeps a module from being read.
+/// What keeps a module from being read: damage, or a size past a limit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Damage {
@@ -62,12 +66,37 @@ pub fn words_of(bytes: &[u8]) -> Result<Vec<u32>, Damage> {
     Ok(words.iter().map(|&word| read(word)).collect())
 }
 
+/// A module as it is saved, in little-endian order.
+pub fn bytes_of(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+/// Text that refuses to grow past [`MAX_TEXT`].
+#[derive(Default)]
+struct Text(String);
+
+impl fmt::Write for Text {
+    fn write_str(&mut self, more: &str) -> fmt::Result {
+        if self.0.len() + more.len() > MAX_TEXT {
+            return Err(fmt::Error);
+        }
+        self.0.write_str(more)
+    }
+}
+
 /// The text of a module. It need not be valid, as long as each instruction is well formed.
 pub fn disassemble(words: &[u32], style: Style) -> Result<String, Damage> {
     let module = decode::module(words)?;
-    Ok(match style {
-        Style::SpirvDis => assembly::Assembly { names: names::of(&module), module }.to_string(),
-        Style::RawIds => assembly::Assembly { names: Default::default(), module }.to_string(),
-        Style::Glslang => listing::Listing(module).to_string(),
-    })
+    let mut text = Text::default();
+    if style == Style::Glslang {
+        let mut printer = listing::Printer::new();
+        text.0 = listing::header(&module);
+        module.visit(|it| printer.instruction(&mut text, it))?;
+    } else {
+        let names = if style == Style::RawIds { Default::default() } else { names::of(&module)? };
+        let printer = assembly::Printer { names };
+        text.0 = assembly::header(&module);
+        module.visit(|it| printer.instruction(&mut text, it))?;
+    }
+    Ok(text.0)
 }

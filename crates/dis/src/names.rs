@@ -5,6 +5,7 @@ use halfshade_ir::spv::{Decoration, Op};
 
 use crate::decode::{Instruction, Module, Operand};
 use crate::number::Format;
+use crate::{Damage, MAX_TEXT};
 
 /// A type's name holds those of its parts, so a module could make names grow without end.
 const MAX_NAME: usize = 4096;
@@ -26,14 +27,17 @@ struct Namer {
     used: Map<String, u32>,
 }
 
-pub fn of(module: &Module) -> Names {
-    let mut namer = Namer::default();
-    for instruction in &module.instructions {
+pub fn of(module: &Module) -> Result<Names, Damage> {
+    let (mut namer, mut room) = (Namer::default(), MAX_TEXT);
+    module.visit(|instruction| {
         if let Some((id, name)) = namer.suggest(instruction) {
+            // A name is kept twice, and then printed at least once.
+            room = room.checked_sub(2 * name.len()).ok_or(std::fmt::Error)?;
             namer.save(id, &name);
         }
-    }
-    namer.names
+        Ok(())
+    })?;
+    Ok(namer.names)
 }
 
 impl Namer {
