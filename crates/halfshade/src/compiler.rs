@@ -8,7 +8,7 @@ use halfshade_ir::source::{Origin, Sources};
 use halfshade_opt::Optimizer;
 use halfshade_spirv::Writer;
 
-use crate::reflect::{self, Reflection};
+use crate::reflect::{self, Reflection, Requirements};
 use crate::{
     DebugInfo, Diagnostic, Error, ErrorKind, Input, Language, Optimization, Options, Severity, Source, Stage, Warnings,
     passes, pragma, wgsl,
@@ -89,6 +89,8 @@ enum Goal {
     /// As `Spirv`, but WGSL needs no entry point.
     Check,
     Spirv,
+    /// As `Spirv`, with what the module needs of a device.
+    Requirements,
     Hlsl,
     Reflection,
 }
@@ -101,7 +103,23 @@ impl Compiler {
 
     /// Compiles a shader to SPIR-V.
     pub fn compile(&mut self, input: Input, options: &Options) -> Result<Output<'_>, Error> {
-        let stage = self.run(Goal::Spirv, input, options)?;
+        let stage = self.run_to_spirv(Goal::Spirv, input, options)?;
+        Ok(self.output(&self.words, stage))
+    }
+
+    /// As [`Compiler::compile`], with the requirements that [`Compiler::reflect`] would tell, at a fraction of its cost.
+    pub fn compile_with_requirements(
+        &mut self,
+        input: Input,
+        options: &Options,
+    ) -> Result<(Output<'_>, Requirements), Error> {
+        let stage = self.run_to_spirv(Goal::Requirements, input, options)?;
+        let requirements = std::mem::take(&mut self.reflection.requirements);
+        Ok((self.output(&self.words, stage), requirements))
+    }
+
+    fn run_to_spirv(&mut self, goal: Goal, input: Input, options: &Options) -> Result<Stage, Error> {
+        let stage = self.run(goal, input, options)?;
         let id_bound = self.words[3];
         if let Some(limit) = options.max_id_bound.filter(|&limit| id_bound > limit)
             && options.optimization != Optimization::None
@@ -109,7 +127,7 @@ impl Compiler {
             let message = format!("the module's id bound is {id_bound}, over the limit of {limit}");
             return Err(Error::new(ErrorKind::Source, message));
         }
-        Ok(self.output(&self.words, stage))
+        Ok(stage)
     }
 
     /// Finds a shader's errors and warnings. Unlike [`Compiler::compile`], it takes WGSL that has no entry point.
@@ -169,7 +187,20 @@ impl Compiler {
     }
 
     /// Runs in the stage that the input calls for, and returns it.
-    fn run(&mut self, goal: Goal, mut input: Input, options: &Options) -> Result<Stage, Error> {
+    fn run(&mut self, goal: Goal, input: Input, options: &Options) -> Result<Stage, Error> {
+        self.find_stage_and_run(goal, input, options).map_err(|mut error| {
+            // UTF-16 without a byte order mark, and UTF-32, are read as text with a NUL between the letters.
+            let first = error.diagnostics.iter_mut().find(|one| one.severity == Severity::Error);
+            if let Some(first) = first.filter(|_| error.kind == ErrorKind::Source)
+                && self.report().1.files().any(|file| file.text.contains('\0'))
+            {
+                first.hint = Some("the text has NUL bytes: save the file as UTF-8".into());
+            }
+            error
+        })
+    }
+
+    fn find_stage_and_run(&mut self, goal: Goal, mut input: Input, options: &Options) -> Result<Stage, Error> {
         let Some(&first) = input.files.as_slice().first() else {
             return Err(Error::new(ErrorKind::Source, "there is no file to compile"));
         };
@@ -231,7 +262,7 @@ impl Compiler {
                 }
             }
             outcome = outcome.and_then(|()| passes::run(module, options));
-            if is_wgsl && matches!(goal, Goal::Spirv | Goal::Check | Goal::Reflection) {
+            if is_wgsl && matches!(goal, Goal::Spirv | Goal::Requirements | Goal::Check | Goal::Reflection) {
                 outcome = outcome.and_then(|()| wgsl::adapt_modes(module, target, &mut self.late_warnings));
                 // Reflection tells the members of each buffer, which this may replace by plain words.
                 if goal != Goal::Reflection {
@@ -251,6 +282,8 @@ impl Compiler {
                 outcome = self.writer.write(module, &writer_options(options, target), &mut self.words);
                 if goal == Goal::Reflection && outcome.is_ok() {
                     outcome = reflect::describe(module, &self.words).map(|made| self.reflection = made);
+                } else if goal == Goal::Requirements && outcome.is_ok() {
+                    self.reflection.requirements = reflect::requirements(module, &self.words);
                 }
             }
             outcome.map_err(|error| self.failure(Some(error), options))?;
@@ -270,12 +303,7 @@ impl Compiler {
     fn diagnostics(&self, last: Option<RawDiagnostic>, options: &Options) -> Vec<Diagnostic> {
         let (reported, sources) = self.report();
         let all = reported.iter().chain(&self.late_warnings).chain(&last);
-        all.filter(|raw| raw.severity == Severity::Error || options.warnings != Warnings::Ignore)
-            .map(|raw| {
-                let severity = if options.warnings == Warnings::Deny { Severity::Error } else { raw.severity };
-                Diagnostic { severity, ..Diagnostic::new(raw, sources) }
-            })
-            .collect()
+        all.filter_map(|raw| Diagnostic::new(raw, sources).under(options.warnings)).collect()
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use halfshade_ir::source::{Sources, Span};
 
-use crate::Severity;
+use crate::{Severity, Warnings};
 
 /// A longer line is not quoted, so that many errors on one generated line stay small.
 pub(crate) const MAX_EXCERPT: usize = 1024;
@@ -114,6 +114,20 @@ impl Diagnostic {
         };
         notes.extend(raw.notes.iter().map(note));
         Diagnostic { severity: raw.severity, message: raw.message.clone(), hint: raw.hint.clone(), location, notes }
+    }
+
+    /// How many of these are errors. The others are warnings.
+    pub fn count_errors(diagnostics: &[Diagnostic]) -> usize {
+        diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count()
+    }
+
+    /// What a way with warnings leaves of it.
+    pub(crate) fn under(self, warnings: Warnings) -> Option<Diagnostic> {
+        match warnings {
+            Warnings::Ignore if self.severity == Severity::Warning => None,
+            Warnings::Deny => Some(Diagnostic { severity: Severity::Error, ..self }),
+            _ => Some(self),
+        }
     }
 
     /// `error` or `warning`.

@@ -28,7 +28,13 @@ pub fn read_bytes(reader: impl Read) -> io::Result<Vec<u8>> {
 
 /// Reads the source at a path, and [`decode`]s it.
 pub fn read_file(path: impl AsRef<Path>) -> io::Result<String> {
-    read(File::open(path)?)
+    let path = path.as_ref();
+    // Windows says no more of a folder than that access is denied.
+    let explain = |error: io::Error| match error.kind() {
+        ErrorKind::PermissionDenied if path.is_dir() => ErrorKind::IsADirectory.into(),
+        _ => error,
+    };
+    read(File::open(path).map_err(explain)?)
 }
 
 /// Finds `#include "file"` beside the including file and then in a list of folders, and `#include <file>` in the list.
@@ -74,6 +80,7 @@ impl Includer for FileIncluder {
         self.open.push(Path::new(request.from).parent().unwrap_or(Path::new("")).into());
         let wanted = PathBuf::from(request.path.replace('\\', "/"));
         let beside = if request.system && wanted.is_relative() { &[] } else { &self.open[..] };
+        let is_lossy = |name: &str| name.contains(char::REPLACEMENT_CHARACTER);
         for folder in beside.iter().rev().chain(&self.folders) {
             let path = folder.join(&wanted);
             match self.cache.as_ref().map_or_else(|| read_file(&path).map(Arc::from), |cache| cache.read(&path)) {
@@ -82,6 +89,10 @@ impl Includer for FileIncluder {
                     return Ok(Source { name: &self.name, text: &self.text });
                 }
                 Err(error) => match error.kind() {
+                    // A file's name is text, and has lost the bytes that are not.
+                    ErrorKind::NotFound if folder.to_str().is_some_and(is_lossy) && !folder.exists() => {
+                        return Err(format!("the name of the folder {} is not UTF-8: rename it", folder.display()));
+                    }
                     ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory => {}
                     _ => return Err(format!("cannot read {}: {error}", path.display())),
                 },

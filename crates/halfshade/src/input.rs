@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use halfshade_ir::spv::ExecutionModel;
+
 use crate::{IncludeRequest, Includer, Source, Stage, Target};
 
 /// The text of a file: UTF-8, or UTF-16 after a byte order mark. Bytes that are neither, as in a comment that was
@@ -11,7 +13,26 @@ use crate::{IncludeRequest, Includer, Source, Stage, Target};
 /// assert_eq!(halfshade::decode(b"\xff\xfeh\0i\0"), "hi");
 /// ```
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if !is_malformed {
+        return text;
+    }
+    // In Shift-JIS and GBK a character's second byte can be that of `\`, which must not join the next line to a comment.
+    let mended = text.split_inclusive(['\n', '\r']).flat_map(|line| {
+        let body = line.trim_end_matches(['\n', '\r']);
+        let start = body.strip_suffix('\\').filter(|start| start.ends_with(|last: char| !last.is_ascii()));
+        start.map_or([line, "", ""], |start| [start, "\u{fffd}", &line[body.len()..]])
+    });
+    mended.collect()
+}
+
+/// The stage of an entry point. `SPV_NV_mesh_shader` has models of its own for two stages.
+pub(crate) fn stage_of_model(model: ExecutionModel) -> Option<Stage> {
+    match model {
+        ExecutionModel::MeshNV => Some(Stage::Mesh),
+        ExecutionModel::TaskNV => Some(Stage::Task),
+        _ => Stage::all().find(|stage| stage.execution_model() == model),
+    }
 }
 
 /// The stage that a name such as `blur.comp` or `blur.comp.glsl` stands for.

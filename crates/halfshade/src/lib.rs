@@ -1,4 +1,4 @@
-//! A shader compiler: GLSL and WGSL in, SPIR-V out.
+//! A shader compiler: GLSL and WGSL in, SPIR-V and HLSL out.
 //!
 //! For one shader, [`compile`] is enough:
 //!

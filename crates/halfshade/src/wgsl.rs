@@ -4,6 +4,7 @@ use halfshade_ir::diagnostic::Diagnostic;
 use halfshade_ir::spv::{ExecutionMode, ExecutionModel};
 use halfshade_ir::{Module, SpirvVersion, Stage, Target};
 
+use crate::input::stage_of_model;
 use crate::{Error, ErrorKind, Input, Options};
 
 pub(crate) fn front_end_options(options: &Options) -> halfshade_wgsl::Options<'_> {
@@ -50,8 +51,7 @@ pub(crate) fn settle_entry_points(
         }
         module.entry_points[0].name = module.add_name(name);
     }
-    let model = module.entry_points.first().map(|entry| entry.model);
-    Ok(Stage::all().find(|stage| Some(stage.execution_model()) == model).unwrap_or(Stage::Compute))
+    Ok(module.entry_points.first().and_then(|entry| stage_of_model(entry.model)).unwrap_or(Stage::Compute))
 }
 
 pub(crate) fn require_entry_point(module: &Module) -> Result<(), Diagnostic> {

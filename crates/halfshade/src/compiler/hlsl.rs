@@ -5,7 +5,7 @@ use halfshade_ir::Module;
 
 use super::{Compiler, Goal, Output};
 use crate::diagnostic::MAX_EXCERPT;
-use crate::{DebugInfo, Diagnostic, Error, ErrorKind, Input, Location, Options, Severity, Warnings};
+use crate::{DebugInfo, Diagnostic, Error, ErrorKind, Input, Location, Options, Severity};
 
 /// A shader as HLSL.
 #[derive(Default)]
@@ -67,16 +67,12 @@ impl Compiler {
     /// ```
     pub fn compile_hlsl(&mut self, mut input: Input, options: &Options) -> Result<Output<'_, Hlsl>, Error> {
         let mut stage = self.run(Goal::Hlsl, input.reborrow(), options)?;
-        let is_shown = |one: &Diagnostic| one.severity == Severity::Error || options.warnings != Warnings::Ignore;
         // Positions cost time, so only a shader that has something to report is compiled with them.
-        if self.hlsl.diagnostics.iter().any(is_shown) && options.glsl.debug_info == DebugInfo::None {
+        if !self.hlsl.diagnostics.is_empty() && options.glsl.debug_info == DebugInfo::None {
             stage = self.run(Goal::Hlsl, input, options.clone().debug_info(DebugInfo::Lines))?;
         }
-        self.warnings.extend(self.hlsl.diagnostics.drain(..).filter(is_shown));
-        if options.warnings == Warnings::Deny {
-            self.warnings.iter_mut().for_each(|one| one.severity = Severity::Error);
-        }
-        if self.warnings.iter().any(|one| one.severity == Severity::Error) {
+        self.warnings.append(&mut self.hlsl.diagnostics);
+        if Diagnostic::count_errors(&self.warnings) > 0 {
             return Err(Error { kind: ErrorKind::Source, diagnostics: std::mem::take(&mut self.warnings) });
         }
         Ok(self.output(&self.hlsl, stage))
@@ -89,8 +85,8 @@ impl Hlsl {
         match self.writer.write(module, &options.hlsl, &mut self.text) {
             Ok(model) => {
                 self.shader_model = model;
-                self.diagnostics
-                    .extend(self.writer.warnings().iter().map(|one| placed(module, one, Severity::Warning)));
+                let warnings = self.writer.warnings().iter().map(|one| placed(module, one, Severity::Warning));
+                self.diagnostics.extend(warnings.filter_map(|one| one.under(options.warnings)));
             }
             Err(error) => self.diagnostics.push(placed(module, &error, Severity::Error)),
         }

@@ -7,13 +7,18 @@ use halfshade_ir::diagnostic::Diagnostic;
 use halfshade_ir::spv::{Op, Std450};
 use halfshade_ir::{Flags, Module, Type, Value};
 
-use crate::{Language, Options};
+use crate::input::stage_of_model;
+use crate::{Language, Options, Stage};
 
 pub(crate) fn run(module: &mut Module, options: &Options) -> Result<(), Diagnostic> {
     if options.nan_clamp {
         prefer_numbers(module);
     }
     if options.invert_y {
+        if module.entry_points.iter().any(|entry| stage_of_model(entry.model) == Some(Stage::Mesh)) {
+            let error = Diagnostic::error(None, "inverting y is not supported in mesh shaders");
+            return Err(error.with_hint("negate `gl_Position.y` in the shader, and compile it without the option"));
+        }
         (0..module.entry_points.len()).for_each(|index| invert_y::run(module, index));
     }
     if options.glsl.auto_sampled_textures {

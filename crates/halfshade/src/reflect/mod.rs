@@ -1,10 +1,12 @@
 //! What a host program needs to know about a shader. It comes from the IR, so it is the same for every language.
 
 mod describe;
+mod features;
 mod requirements;
 mod shape;
 
 pub(crate) use describe::describe;
+pub(crate) use features::requirements;
 pub use requirements::Requirements;
 
 /// Declares plain data that the library makes and its users read.

@@ -54,8 +54,8 @@ fn insert<T: Ord>(list: &mut Vec<T>, item: T) {
 }
 
 impl Requirements {
-    /// What follows from a module's header, capabilities, extensions and execution modes. A full reflection adds the
-    /// features for its buffers.
+    /// What follows from a module's header, capabilities, extensions and execution modes. A reflection and
+    /// [`crate::Compiler::compile_with_requirements`] add the features for its buffers.
     pub fn of(words: &[u32]) -> Requirements {
         let spirv_minor_version = words.get(1).map_or(0, |version| version >> 8 & 0xff);
         let vulkan_minor_version = [0, 1, 1, 1, 2, 2].get(spirv_minor_version as usize).map_or(3, |&minor| minor);

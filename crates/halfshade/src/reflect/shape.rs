@@ -2,20 +2,27 @@
 
 use halfshade_ir::layout::{Layout, Layouts};
 use halfshade_ir::spv::{BuiltIn, Decoration, ImageFormat};
-use halfshade_ir::{Annotation, Image, Module, Scalar, StructId, Type, TypeKind};
+use halfshade_ir::{Annotation, Image, Map, Module, Scalar, StructId, Type, TypeKind};
 
 use super::{Dimension, Variable};
 
 /// A struct is described wherever it is used, so a short source can ask for a great many members.
-pub const MAX_MEMBERS: usize = 250_000;
+const MAX_MEMBERS: usize = 250_000;
+/// Of the members' names and indentation, since long names and deep nesting multiply too.
+const MAX_TEXT: usize = 128 << 20;
+/// About what the lines of one member are indented by in JSON, for each struct around it.
+const TEXT_PER_LEVEL: usize = 32;
 
 pub struct Shapes<'a> {
     pub module: &'a Module,
     layouts: Layouts,
     /// The blocks that the references described so far point to.
     pub referenced: Vec<StructId>,
-    /// Past [`MAX_MEMBERS`], structs are left empty.
-    pub members: usize,
+    is_referenced: Map<StructId, ()>,
+    /// The members and array dimensions so far, and their text. Past a limit, structs are left empty.
+    members: usize,
+    text: usize,
+    depth: usize,
 }
 
 pub fn scalar_name(scalar: Scalar) -> String {
@@ -30,7 +37,36 @@ pub fn find(module: &Module, annotations: &[Annotation], decoration: Decoration)
 
 impl<'a> Shapes<'a> {
     pub fn new(module: &'a Module) -> Shapes<'a> {
-        Shapes { module, layouts: Layouts::default(), referenced: Vec::new(), members: 0 }
+        let (layouts, is_referenced) = Default::default();
+        Shapes { module, layouts, referenced: Vec::new(), is_referenced, members: 0, text: 0, depth: 0 }
+    }
+
+    /// The limit that the descriptions have passed, if any.
+    pub fn excess(&self) -> Option<String> {
+        if self.members > MAX_MEMBERS {
+            return Some(format!("the interface has more members and dimensions than the limit of {MAX_MEMBERS}"));
+        }
+        (self.text > MAX_TEXT).then(|| format!("the interface has more text than the limit of {} MiB", MAX_TEXT >> 20))
+    }
+
+    fn count(&mut self, members: usize) {
+        self.members += members;
+        self.text += members * self.depth * TEXT_PER_LEVEL;
+    }
+
+    /// The dimensions of a type, and what is left of it without them.
+    pub fn dimensions(&mut self, mut ty: Type, layout: Option<Layout>) -> (Vec<Dimension>, Type) {
+        let (module, mut array) = (self.module, Vec::new());
+        while let Some((element, length)) = module.types.as_array(ty) {
+            array.push(Dimension {
+                length: length.map(|length| module.default_integer(length).map_or(1, |length| length as u64)),
+                specialized: length.is_some_and(|length| !module[length].is_constant()),
+                stride: layout.map(|layout| self.layouts.extent(module, ty, layout).stride),
+            });
+            ty = element;
+        }
+        self.count(array.len());
+        (array, ty)
     }
 
     /// `layout` is that of the buffer, for what lies in one.
@@ -43,16 +79,10 @@ impl<'a> Shapes<'a> {
     ) -> Variable {
         let module = self.module;
         let decoration = |decoration| find(module, annotations, decoration);
+        let (array, ty) = self.dimensions(whole, layout);
+        let type_name = self.name(ty);
+        self.text += name.len() + type_name.len();
         let mut extent = |ty| layout.map(|layout| self.layouts.extent(module, ty, layout));
-        let (mut array, mut ty) = (Vec::new(), whole);
-        while let Some((element, length)) = module.types.as_array(ty) {
-            array.push(Dimension {
-                length: length.map(|length| module.default_integer(length).map_or(1, |length| length as u64)),
-                specialized: length.is_some_and(|length| !module[length].is_constant()),
-                stride: extent(ty).map(|extent| extent.stride),
-            });
-            ty = element;
-        }
         let format = match module.types.kind(ty) {
             TypeKind::Image(Image { format, .. }) if format != ImageFormat::Unknown => format.grammar_name(),
             _ => None,
@@ -69,23 +99,26 @@ impl<'a> Shapes<'a> {
             component: decoration(Decoration::Component),
             index: decoration(Decoration::Index).or(decoration(Decoration::InputAttachmentIndex)),
             built_in: decoration(Decoration::BuiltIn).and_then(|number| BuiltIn(number as u16).grammar_name()),
-            type_name: self.name(ty),
+            type_name,
             members: module.types.as_struct(ty).map_or(Vec::new(), |id| self.members(id, layout)),
         }
     }
 
     fn members(&mut self, id: StructId, layout: Option<Layout>) -> Vec<Variable> {
         let module = self.module;
-        self.members += module.types.members(id).len();
-        if self.members > MAX_MEMBERS {
+        if self.excess().is_some() {
             return Vec::new();
         }
+        self.depth += 1;
+        self.count(module.types.members(id).len());
         let describe = |(index, member): (usize, &halfshade_ir::Member)| {
             let (name, annotations) = (module.text(member.name), module.types.annotations(member));
             let offset = layout.map(|layout| self.layouts.offsets(module, id, layout)[index]);
             Variable { offset, ..self.variable(name, member.ty, layout.map(|it| it.of_member(member)), annotations) }
         };
-        module.types.members(id).iter().enumerate().map(describe).collect()
+        let members = module.types.members(id).iter().enumerate().map(describe).collect();
+        self.depth -= 1;
+        members
     }
 
     fn name(&mut self, ty: Type) -> String {
@@ -101,7 +134,7 @@ impl<'a> Shapes<'a> {
             }
             TypeKind::Struct(id) => struct_name(id).into(),
             TypeKind::Reference(id) => {
-                if !self.referenced.contains(&id) {
+                if self.is_referenced.insert(id, ()).is_none() {
                     self.referenced.push(id);
                 }
                 format!("reference<{}>", struct_name(id))
