@@ -15,8 +15,10 @@ pub struct CompileOptions {
     suppress_warnings: bool,
     hlsl: bool,
     relaxed_rules: bool,
-    /// The kind of value that a setter got and did not know.
-    unknown: Option<&'static str>,
+    /// The settings whose latest value was not known.
+    unknown: Vec<&'static str>,
+    /// The kind of key that a setter got and did not know. No later call takes its place.
+    unknown_key: Option<&'static str>,
 }
 
 impl CompileOptions {
@@ -27,13 +29,14 @@ impl CompileOptions {
             suppress_warnings: false,
             hlsl: false,
             relaxed_rules: false,
-            unknown: None,
+            unknown: Vec::new(),
+            unknown_key: None,
         }
     }
 
     /// Why nothing can be compiled with these options.
     pub(crate) fn refusal(&self) -> Option<String> {
-        match self.unknown {
+        match self.unknown.first().copied().or(self.unknown_key) {
             Some(what) => Some(format!("the options have an unsupported {what}")),
             None if self.hlsl => Some("HLSL input is not supported".into()),
             None => self.relaxed_rules.then(|| "relaxed Vulkan rules are not supported".into()),
@@ -41,18 +44,19 @@ impl CompileOptions {
     }
 
     fn set_known<T>(&mut self, what: &'static str, value: Option<T>, set: impl FnOnce(&mut CompileOptions, T)) {
+        self.unknown.retain(|&other| other != what);
         match value {
             Some(value) => set(self, value),
-            None => self.unknown = Some(what),
+            None => self.unknown.push(what),
         }
     }
 
     fn shift(&mut self, stage: Option<Stage>, kind: c_int, amount: u32) {
-        self.set_known("uniform kind", enums::entry(&enums::UNIFORM_KINDS, kind), |this, class| {
-            if let Some(class) = class {
-                this.options.shift_bindings(BindingShift { class, stage, set: None, amount });
-            }
-        });
+        match enums::entry(&enums::UNIFORM_KINDS, kind) {
+            Some(Some(class)) => _ = self.options.shift_bindings(BindingShift { class, stage, set: None, amount }),
+            Some(None) => {}
+            None => self.unknown_key = Some("uniform kind"),
+        }
     }
 }
 
@@ -134,12 +138,15 @@ setters! {
             this.options.spirv_version(version);
         });
     shaderc_compile_options_set_limit(this, limit: c_int, value: c_int) =>
-        this.set_known("limit", Limit::all().nth(limit as usize), |this, limit| _ = this.options.limit(limit, value));
+        match Limit::all().nth(limit as usize) {
+            Some(limit) => _ = this.options.limit(limit, value),
+            None => this.unknown_key = Some("limit"),
+        };
     shaderc_compile_options_set_binding_base(this, kind: c_int, base: u32) => this.shift(None, kind, base);
     shaderc_compile_options_set_binding_base_for_stage(this, shader: c_int, kind: c_int, base: u32) =>
         match enums::kind(shader) {
             Some(Kind::Forced(stage) | Kind::Inferred(Some(stage))) => this.shift(Some(stage), kind, base),
-            _ => this.unknown = Some("shader kind"),
+            _ => this.unknown_key = Some("shader kind"),
         };
     shaderc_compile_options_set_auto_bind_uniforms(this, on: bool) => this.options.auto_map_bindings(on);
     shaderc_compile_options_set_auto_map_locations(this, on: bool) => this.options.auto_map_locations(on);
@@ -161,4 +168,20 @@ setters! {
     shaderc_compile_options_set_hlsl_register_set_and_binding_for_stage(
         _this, _shader: c_int, _register: *const c_char, _set: *const c_char, _binding: *const c_char
     ) => {};
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_known_value_takes_the_place_of_an_unknown_one() {
+        let mut options = CompileOptions::new();
+        shaderc_compile_options_set_target_env(Some(&mut options), 9, 0);
+        shaderc_compile_options_set_optimization_level(Some(&mut options), 9);
+        shaderc_compile_options_set_target_env(Some(&mut options), 0, 1 << 22);
+        assert!(options.refusal().unwrap().contains("optimization level"));
+        shaderc_compile_options_set_optimization_level(Some(&mut options), 0);
+        assert_eq!(options.refusal(), None);
+    }
 }

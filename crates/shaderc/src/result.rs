@@ -2,7 +2,7 @@
 
 use std::ffi::{CString, c_char, c_int};
 
-use halfshade::{Diagnostic, Error, Severity};
+use halfshade::{Diagnostic, Error};
 
 use crate::enums;
 
@@ -21,7 +21,7 @@ pub struct CompilationResult {
 
 impl CompilationResult {
     pub(crate) fn success(product: Product, diagnostics: &[Diagnostic], file: &str) -> CompilationResult {
-        let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
+        let errors = Diagnostic::count_errors(diagnostics);
         let messages = diagnostics.iter().map(|diagnostic| diagnostic.line(file) + "\n");
         let messages = (!diagnostics.is_empty()).then(|| c_string(&messages.collect::<String>()));
         CompilationResult { status: enums::SUCCESS, product, messages, errors, warnings: diagnostics.len() - errors }
