@@ -2,17 +2,24 @@
 
 use std::collections::HashMap;
 use std::num::NonZero;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use halfshade::{Compiler, Diagnostic, Error, ErrorKind, FileCache, Input, Severity};
+use halfshade::reflect::Requirements;
+use halfshade::{Compiler, Diagnostic, Error, ErrorKind, FileCache, Input};
 
 use crate::plan::Plan;
 use crate::{Emit, Failure, Report, parallel};
 
-/// A module in the language that was asked for. The other field is empty.
+/// Errors and warnings of all modules together, before they are merged.
+const MAX_MESSAGES: usize = 100_000;
+
+/// A module in the language that was asked for. The other fields are empty.
 #[derive(Default)]
 pub struct Product {
     pub words: Vec<u32>,
     pub text: String,
+    /// Of a module that is embedded.
+    pub requirements: Option<Box<Requirements>>,
 }
 
 fn one(
@@ -30,6 +37,12 @@ fn one(
         let made = compiler.compile_hlsl(input, &recipe.options)?;
         return Ok((Product { text: made.text().into(), ..Product::default() }, made.warnings().into()));
     }
+    if plan.emit.embeds() {
+        let (made, requirements) = compiler.compile_with_requirements(input, &recipe.options)?;
+        let product =
+            Product { words: made.words().into(), text: String::new(), requirements: Some(requirements.into()) };
+        return Ok((product, made.warnings().into()));
+    }
     let made = compiler.compile(input, &recipe.options)?;
     Ok((Product { words: made.words().into(), ..Product::default() }, made.warnings().into()))
 }
@@ -41,15 +54,31 @@ pub fn all(
     threads: NonZero<usize>,
     progress: &(dyn Fn() + Sync),
 ) -> Result<(Vec<Product>, Vec<Report>), Failure> {
+    let (messages, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
     let results = parallel::map(threads, plan.module_count(), |compiler, number| {
-        let result = one(compiler, plan, cache, number);
+        let is_full = messages.load(Relaxed) > MAX_MESSAGES;
+        if is_full && has_failed.load(Relaxed) {
+            return Default::default();
+        }
+        let (product, diagnostics) = match one(compiler, plan, cache, number) {
+            Ok((product, _)) if is_full => (product, Vec::new()),
+            Ok(made) => made,
+            Err(error) => {
+                has_failed.store(true, Relaxed);
+                (Product::default(), error.diagnostics().into())
+            }
+        };
         progress();
-        result.unwrap_or_else(|error| (Product::default(), error.diagnostics().into()))
+        messages.fetch_add(diagnostics.len(), Relaxed);
+        (product, diagnostics)
     });
     let (products, diagnostics): (Vec<_>, Vec<_>) = results.into_iter().unzip();
-    let reports = merge(plan, diagnostics);
-    let failed = reports.iter().any(|report| report.diagnostic.severity == Severity::Error);
-    if failed { Err(Failure { reports }) } else { Ok((products, reports)) }
+    let mut reports = merge(plan, diagnostics);
+    if messages.into_inner() > MAX_MESSAGES {
+        let message = format!("messages past the limit of {MAX_MESSAGES} are left out");
+        reports.push(Report::warning(Diagnostic::error(message)));
+    }
+    if has_failed.into_inner() { Err(Failure { reports }) } else { Ok((products, reports)) }
 }
 
 fn merge(plan: &Plan, diagnostics: Vec<Vec<Diagnostic>>) -> Vec<Report> {

@@ -26,9 +26,10 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 pub use emit::{Emit, hex_list};
-use halfshade::FileCache;
+use halfshade::{Diagnostic, FileCache};
 use plan::Plan;
 pub use report::{Failure, Report};
+pub use save::is_standard_output;
 
 /// A manifest that has been read and checked, with the files that its patterns match.
 pub struct Build {
@@ -61,8 +62,17 @@ impl Build {
     /// Reads a manifest, for one form of output.
     pub fn new(manifest: impl Into<PathBuf>, emit: Emit) -> Result<Build, Failure> {
         let manifest = manifest.into();
+        let unreadable = |error| format!("cannot read the manifest '{}': {error}", manifest.display());
+        let text = halfshade::read_file(&manifest).map_err(unreadable)?;
+        Build::from_text(manifest, &text, emit)
+    }
+
+    /// As [`Build::new`], for a manifest whose text is at hand. `manifest` is not read: it names the text in messages,
+    /// and paths start at its folder. Only the folders and names that the patterns ask for are looked at.
+    pub fn from_text(manifest: impl Into<PathBuf>, text: &str, emit: Emit) -> Result<Build, Failure> {
+        let manifest = manifest.into();
         let threads = std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
-        Ok(Build { plan: plan::make(&manifest, emit)?, manifest, threads, depfile: None, stamp: None })
+        Ok(Build { plan: plan::make(&manifest, text, emit)?, manifest, threads, depfile: None, stamp: None })
     }
 
     /// Sets how many threads work. The default is one for each core, and the output is the same for any number.
@@ -99,36 +109,64 @@ impl Build {
         &self.plan.folders
     }
 
+    /// What `--list` prints: a line `output PATH` for each file in `out`, and `folder PATH` for each folder to watch.
+    pub fn listing(&self, out: &Path) -> Result<String, Failure> {
+        let outputs = self.outputs().map(|name| ("output", out.join(name)));
+        let folders = self.watched(out).into_iter().map(|folder| ("folder", folder));
+        outputs.chain(folders).map(|(kind, path)| Ok(format!("{kind} {}\n", line_of(&path)?))).collect()
+    }
+
+    /// The folders, but not those that only the build fills: it would never be up to date.
+    fn watched(&self, out: &Path) -> Vec<PathBuf> {
+        let here = std::env::current_dir().unwrap_or_default();
+        let (out, root) = (here.join(out), here.join(&self.plan.root));
+        let has_sources = self.plan.shaders.iter().any(|shader| root.join(&shader.source).starts_with(&out));
+        self.folders().iter().filter(|folder| has_sources || !here.join(folder).starts_with(&out)).cloned().collect()
+    }
+
     /// Compiles everything and then, if nothing failed, replaces the files in `out` that differ. `progress` is called
     /// after each module, from any thread.
     pub fn run(&self, out: &Path, progress: impl Fn() + Sync) -> Result<Summary, Failure> {
         let (plan, started) = (&self.plan, SystemTime::now());
         let cache = FileCache::new(&plan.root);
-        let (products, warnings) = compile::all(plan, &cache, self.threads, &progress)?;
-        let inputs = [vec![self.manifest.clone()], cache.paths(), plan.folders.clone()].concat();
-        let rule = self.depfile.as_ref().map(|path| self.rule(out, &inputs).map(|rule| (path, rule))).transpose()?;
-
-        save::prepare(out, self.outputs())?;
-        let contents = emit::Contents::new(plan, &products);
-        let save = |(): &mut (), index: usize| {
-            let file = &plan.files[index];
-            save::replace(&out.join(&file.name), &contents.of(file))
+        let (products, reports) = compile::all(plan, &cache, self.threads, &progress)?;
+        let mut warnings = [plan.warnings.clone(), reports].concat();
+        let inputs = [vec![self.manifest.clone()], cache.paths(), self.watched(out)].concat();
+        let depfile = match &self.depfile {
+            Some(path) => Some((path.as_path(), self.rules(out, &inputs, &mut warnings)?)),
+            None => None,
         };
-        let changes = parallel::map(self.threads, plan.files.len(), save).into_iter().collect::<Result<Vec<_>, _>>()?;
-        if let Some((path, rule)) = rule {
-            save::replace(path, rule.as_bytes())?;
-        }
-        self.stamp.iter().try_for_each(|path| save::touch(path, started))?;
-        let written = changes.iter().filter(|&&changed| changed).count();
+        let stamp = self.stamp.as_deref().map(|path| (path, started));
+        let files = save::Files { folder: out, names: self.outputs().collect(), depfile, stamp, inputs: &inputs };
+        let contents = emit::Contents::new(plan, &products);
+        let written = files.save(self.threads, |index| contents.of(&plan.files[index]))?;
         let (shaders, modules) = (plan.shaders.len(), products.len());
-        Ok(Summary { shaders, modules, written, unchanged: changes.len() - written, warnings, inputs })
+        Ok(Summary { shaders, modules, written, unchanged: plan.files.len() - written, warnings, inputs })
     }
 
-    fn rule(&self, out: &Path, inputs: &[PathBuf]) -> Result<String, Failure> {
+    /// The depfile. Each input has an empty rule too, so that Make goes on when it has been deleted.
+    fn rules(&self, out: &Path, inputs: &[PathBuf], warnings: &mut Vec<Report>) -> Result<String, Failure> {
         let targets = self.stamp.clone().map_or_else(|| self.outputs().map(|it| out.join(it)).collect(), |it| vec![it]);
-        let targets = targets.iter().map(|path| depfile::escape(&path.to_string_lossy()));
-        let inputs: Vec<_> = inputs.iter().map(|path| path.to_string_lossy()).collect();
-        Ok(depfile::rule(&targets.collect::<Result<Vec<_>, _>>()?.join(" "), inputs.iter().map(AsRef::as_ref))?)
+        let targets = targets.iter().map(|path| line_of(path)).collect::<Result<Vec<_>, _>>()?;
+        let inputs = inputs.iter().map(|path| line_of(path)).collect::<Result<Vec<_>, _>>()?;
+        // The outputs have the names of inputs, in one folder.
+        let doubts = depfile::warnings(targets.iter().take(1).chain(&inputs).copied());
+        warnings.extend(doubts.into_iter().map(|message| Report::warning(Diagnostic::error(message))));
+        let targets = targets.into_iter().map(depfile::escape).collect::<Result<Vec<_>, _>>()?;
+        let mut rules = depfile::rule(&targets.join(" "), inputs.iter().copied())?;
+        for input in &inputs[1..] {
+            rules += &(depfile::escape(input)? + ":\n");
+        }
+        Ok(rules)
+    }
+}
+
+/// A path as one line of text, for another program to read.
+fn line_of(path: &Path) -> Result<&str, String> {
+    match path.to_str() {
+        None => Err(format!("the name {path:?} is not UTF-8: rename it")),
+        Some(text) if text.contains(['\n', '\r']) => Err(format!("the name {path:?} has a line break: rename it")),
+        Some(text) => Ok(text),
     }
 }
 
@@ -140,11 +178,8 @@ pub fn cargo(manifest: impl Into<PathBuf>) -> Result<Summary, Failure> {
         build.threads(threads);
     }
     let summary = build.run(out.as_ref(), || {})?;
-    for input in summary.inputs.iter().map(|path| path.to_string_lossy()) {
-        if input.contains(['\n', '\r']) {
-            return Err(format!("Cargo cannot watch {input:?}, which has a line break").into());
-        }
-        println!("cargo::rerun-if-changed={input}");
+    for input in &summary.inputs {
+        println!("cargo::rerun-if-changed={}", line_of(input)?);
     }
     for warning in &summary.warnings {
         warning.render(false).lines().for_each(|line| println!("cargo::warning={line}"));

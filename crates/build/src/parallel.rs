@@ -4,8 +4,6 @@ use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-/// That of a main thread on Linux, so that what compiles alone compiles in a build.
-const STACK_SIZE: usize = 8 << 20;
 /// Enough that the threads end at nearly the same time.
 const BATCHES_PER_THREAD: usize = 64;
 
@@ -26,7 +24,7 @@ pub fn map<S: Default, T: Send>(
     };
     let mut results = thread::scope(|scope| {
         // A thread that the system refuses leaves its share to the others.
-        let start = |_| thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work).ok();
+        let start = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
         let others: Vec<_> = (1..threads.get().min(count)).map_while(start).collect();
         let mut results = work();
         for other in others {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use halfshade::Diagnostic;
+use halfshade::{Diagnostic, Severity};
 
 /// A fault in an included file can be that of every shader.
 const MAX_SHADERS_SHOWN: usize = 8;
@@ -18,6 +18,12 @@ pub struct Report {
 }
 
 impl Report {
+    /// A warning about the manifest or a file.
+    pub(crate) fn warning(mut diagnostic: Diagnostic) -> Report {
+        diagnostic.severity = Severity::Warning;
+        Report { diagnostic, shaders: Vec::new() }
+    }
+
     /// The diagnostic with its source lines, and then the variants. `color` adds a terminal's escape codes.
     pub fn render(&self, color: bool) -> String {
         let mut text = self.diagnostic.render(color);

@@ -25,6 +25,33 @@ pub enum Emit {
     Hlsl,
 }
 
+impl Emit {
+    /// Whether the output is source code that holds the modules.
+    pub(crate) fn embeds(self) -> bool {
+        matches!(self, Emit::C | Emit::Rust)
+    }
+}
+
+/// For each name, whether another equals it. Case does not count, as in the names of outputs.
+fn clashes(names: &[String]) -> Vec<bool> {
+    let mut counts = HashMap::<_, usize>::new();
+    names.iter().for_each(|name| *counts.entry(name.to_lowercase()).or_default() += 1);
+    names.iter().map(|name| counts[&name.to_lowercase()] > 1).collect()
+}
+
+/// Where symbols would clash, spells out the characters beyond ASCII, which are otherwise all `_`.
+pub fn separate_symbols(emit: Emit, shaders: &mut [Shader]) {
+    if !emit.embeds() || shaders.iter().all(|shader| shader.stem.is_ascii()) {
+        return;
+    }
+    let name = |shader: &Shader| if emit == Emit::C { identifier(&shader.symbol) } else { rust::module_name(shader) };
+    let clashes = clashes(&shaders.iter().map(name).collect::<Vec<_>>());
+    let spell = |it: char| if it.is_ascii() { it.into() } else { format!("u{:04x}", u32::from(it)) };
+    for (shader, _) in shaders.iter_mut().zip(clashes).filter(|it| it.1) {
+        shader.symbol = shader.stem.chars().map(spell).collect();
+    }
+}
+
 /// The files of one shader.
 pub fn files(emit: Emit, shader: &Shader) -> Vec<File> {
     let extension = match emit {
@@ -42,13 +69,20 @@ pub fn files(emit: Emit, shader: &Shader) -> Vec<File> {
 
 /// The names of one shader's files or symbols, each with the index of its variant if it has one.
 pub fn names(emit: Emit, shader: &Shader) -> Vec<(String, Option<usize>)> {
-    let of_variants = |name: fn(&Shader, &str) -> String| {
-        let named = shader.variants.iter().zip(0..).filter(|(variant, _)| !variant.name.is_empty());
-        named.map(move |(variant, index)| (name(shader, &variant.name), Some(index)))
+    let with_variants = |own: String, of_variants: Vec<String>| {
+        let named = of_variants.into_iter().zip(0usize..).filter(|it| !shader.variants[it.1].name.is_empty());
+        [(own, None)].into_iter().chain(named.map(|(name, index)| (name, Some(index)))).collect()
     };
     match emit {
-        Emit::C => [(c::array_name(shader, ""), None)].into_iter().chain(of_variants(c::array_name)).collect(),
-        Emit::Rust => [(rust::module_name(shader), None)].into_iter().chain(of_variants(rust::variant_path)).collect(),
+        Emit::C => {
+            let arrays = shader.variants.iter().map(|variant| c::array_name(shader, &variant.name));
+            with_variants(c::array_name(shader, ""), arrays.collect())
+        }
+        Emit::Rust => {
+            let module = rust::module_name(shader);
+            let paths = rust::enumerators(shader).iter().map(|name| format!("{module}::Variant::{name}")).collect();
+            with_variants(module, paths)
+        }
         _ => files(emit, shader).into_iter().zip(0..).map(|(file, index)| (file.name, Some(index))).collect(),
     }
 }
@@ -91,15 +125,20 @@ pub struct Contents<'a> {
 impl<'a> Contents<'a> {
     pub fn new(plan: &'a Plan, products: &'a [Product]) -> Contents<'a> {
         let mut seen = HashMap::new();
-        let embedded = if matches!(plan.emit, Emit::C | Emit::Rust) { products } else { &[] };
-        let originals = embedded.iter().zip(0..).map(|(product, number)| *seen.entry(&product.words).or_insert(number));
+        let embedded = if plan.emit.embeds() { products } else { &[] };
+        let originals = embedded.iter().zip(0..).map(|(product, number)| {
+            // No other header can include one whose name may be read as a trigraph.
+            let shader = plan.module(number).0;
+            let alone = (plan.emit == Emit::C && shader.stem.contains("??")).then_some(shader.first);
+            *seen.entry((&product.words, alone)).or_insert(number)
+        });
         Contents { plan, products, originals: originals.collect() }
     }
 
     pub fn of(&self, file: &File) -> Vec<u8> {
         let first = file.modules.start;
         match self.plan.emit {
-            Emit::Spirv => self.products[first].words.iter().flat_map(|word| word.to_le_bytes()).collect(),
+            Emit::Spirv => halfshade::dis::bytes_of(&self.products[first].words),
             Emit::Hlsl => self.products[first].text.clone().into(),
             Emit::C => c::header(self, self.plan.module(first).0),
             Emit::Rust => rust::file(self),
@@ -109,13 +148,13 @@ impl<'a> Contents<'a> {
     /// The needs of each of a shader's variants. A version of Vulkan counts only if another variant takes an older one.
     fn needs(&self, shader: &Shader) -> Vec<Needs> {
         const VERSIONS: [&str; 4] = ["VK_VERSION_1_0", "VK_VERSION_1_1", "VK_VERSION_1_2", "VK_VERSION_1_3"];
-        let all: Vec<_> = shader.modules().map(|number| Requirements::of(&self.products[number].words)).collect();
+        let all: Vec<_> = shader.modules().filter_map(|number| self.products[number].requirements.as_deref()).collect();
         let oldest = all.iter().map(|it| it.vulkan_minor_version).min();
-        let needs = |it: Requirements| {
+        let needs = |it: &Requirements| {
             let version =
                 VERSIONS.get(it.vulkan_minor_version as usize).filter(|_| Some(it.vulkan_minor_version) > oldest);
             let singles = version.into_iter().chain(&it.features).chain(&it.properties).chain(&it.bare_extensions);
-            singles.map(|&name| vec![name]).chain(it.alternatives).collect()
+            singles.map(|&name| vec![name]).chain(it.alternatives.clone()).collect()
         };
         all.into_iter().map(needs).collect()
     }

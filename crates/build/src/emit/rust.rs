@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
-use super::{Contents, Needs, hex_list, identifier};
+use super::{Contents, Needs, clashes, hex_list, identifier};
 use crate::plan::Shader;
 
 /// The lower-case words that some edition of Rust keeps for itself.
@@ -13,7 +13,7 @@ const KEYWORDS: &str = "_ abstract as async await become box break const continu
     trait true try type typeof unsafe unsized use virtual where while yield";
 
 pub fn module_name(shader: &Shader) -> String {
-    let name = identifier(&identifier(&shader.stem).to_snake_case());
+    let name = identifier(&identifier(&shader.symbol).to_snake_case());
     if KEYWORDS.split(' ').any(|keyword| keyword == name) { name + "_" } else { name }
 }
 
@@ -27,21 +27,27 @@ fn camel(name: &str) -> String {
     };
     match name.split(['_', '-']).map(|part| part.to_upper_camel_case()).fold(String::new(), join).as_str() {
         "" => "Default".into(),
-        "Self" => "Self_".into(),
+        // The one is a keyword, and the other the list of variants.
+        name @ ("Self" | "ALL") => format!("{name}_"),
         name => identifier(name),
     }
 }
 
-pub fn variant_path(shader: &Shader, variant: &str) -> String {
-    format!("{}::Variant::{}", module_name(shader), camel(variant))
+/// The names of a shader's variants. Where they would clash, as those of -1 and 1 do, a `-` is spelled out.
+pub fn enumerators(shader: &Shader) -> Vec<String> {
+    let mut names: Vec<_> = shader.variants.iter().map(|variant| camel(&variant.name)).collect();
+    for (index, _) in clashes(&names).into_iter().enumerate().filter(|it| it.1) {
+        names[index] = camel(&shader.variants[index].name.replace('-', "_minus_"));
+    }
+    names
 }
 
 fn fill(template: &str, values: &[(&str, String)]) -> String {
     values.iter().fold(template.into(), |text, (key, value)| text.replace(key, value))
 }
 
-fn enumerator(indent: &str, name: &str) -> String {
-    format!("{indent}/// `{name}`\n{indent}{},\n", camel(name))
+fn enumerator(indent: &str, name: &str, symbol: &str) -> String {
+    format!("{indent}/// `{name}`\n{indent}{symbol},\n")
 }
 
 fn shader_module(contents: &Contents, shader: &Shader, needs: &[Needs]) -> String {
@@ -55,13 +61,16 @@ fn shader_module(contents: &Contents, shader: &Shader, needs: &[Needs]) -> Strin
             "        super::Module {{ name: {name:?}, words: &super::WORDS_{original}, needs: {needs}, family: {family} }},\n"
         )
     };
-    let names = || shader.variants.iter().map(|variant| variant.name.as_str());
+    let symbols = enumerators(shader);
     let values = [
         ("$modules", (0..needs.len()).map(module).collect()),
         ("$module", module_name(shader)),
-        ("$variants", names().map(|name| enumerator("        ", name)).collect()),
+        (
+            "$variants",
+            shader.variants.iter().zip(&symbols).map(|it| enumerator("        ", &it.0.name, it.1)).collect(),
+        ),
         ("$count", needs.len().to_string()),
-        ("$all", names().map(|name| format!("Variant::{}", camel(name))).collect::<Vec<_>>().join(", ")),
+        ("$all", symbols.iter().map(|symbol| format!("Variant::{symbol}")).collect::<Vec<_>>().join(", ")),
     ];
     fill(include_str!("shader.rs.in"), &values)
 }
@@ -71,7 +80,7 @@ pub fn file(contents: &Contents) -> Vec<u8> {
     let needs: Vec<_> = shaders.iter().map(|shader| contents.needs(shader)).collect();
     let features: BTreeSet<&str> = needs.iter().flatten().flatten().flatten().copied().collect();
     let values = [
-        ("$features", features.iter().map(|name| enumerator("    ", name)).collect()),
+        ("$features", features.iter().map(|name| enumerator("    ", name, &camel(name))).collect()),
         (
             "$names",
             features.iter().map(|name| format!("            Feature::{} => {name:?},\n", camel(name))).collect(),

@@ -2,6 +2,7 @@
 //! variant is one value of every axis.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use halfshade::Precision;
 
@@ -12,24 +13,27 @@ use crate::Failure;
 pub const PRECISION: &str = "precision";
 pub const VARIANT: &str = "variant";
 const MAX_EXTENDS: usize = 64;
+/// Each value of an axis has a copy of its name.
+const MAX_NAME: usize = 255;
 
-#[derive(Clone)]
 pub struct Axis<'a> {
     pub name: &'a str,
     pub values: Vec<Choice<'a>>,
+    /// The index of each of the values, by its name.
+    indices: HashMap<String, usize>,
 }
 
 /// One value of an axis.
-#[derive(Clone)]
 pub struct Choice<'a> {
     pub name: String,
     pub place: Place<'a>,
-    pub settings: Vec<Setting>,
+    /// Those of the values that it extends, and then its own.
+    pub settings: Vec<Rc<[Setting]>>,
 }
 
 impl<'a> Choice<'a> {
     /// The name becomes a part of the names of files and symbols.
-    fn new(name: String, place: &Place<'a>, settings: Vec<Setting>) -> Result<Choice<'a>, Failure> {
+    fn new(name: String, place: &Place<'a>, settings: Vec<Rc<[Setting]>>) -> Result<Choice<'a>, Failure> {
         if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')) {
             let hint = "use ASCII letters, digits, `_` and `-`";
             return Err(place.error_with_hint(format!("`{name}` cannot be a part of a variant's name"), hint));
@@ -39,6 +43,11 @@ impl<'a> Choice<'a> {
 }
 
 impl<'a> Axis<'a> {
+    fn new(name: &'a str, values: Vec<Choice<'a>>) -> Axis<'a> {
+        let indices = values.iter().enumerate().rev().map(|(index, value)| (value.name.clone(), index)).collect();
+        Axis { name, values, indices }
+    }
+
     /// `"all"`, a name, or a list of names.
     pub fn precisions(value: &Value<'a>) -> Result<Axis<'a>, Failure> {
         let mut values = Vec::new();
@@ -48,10 +57,17 @@ impl<'a> Axis<'a> {
                 name => vec![name.parse().map_err(|message: String| one.place.error(message + ", or `all`"))?],
             };
             for precision in precisions {
-                values.push(Choice::new(precision.to_string(), &one.place, vec![Setting::Precision(precision)])?);
+                values.push(Choice::new(
+                    precision.to_string(),
+                    &one.place,
+                    vec![[Setting::Precision(precision)].into()],
+                )?);
+            }
+            if values.len() > super::MAX_VARIANTS {
+                return Err(super::too_many_variants(&one.place));
             }
         }
-        Ok(Axis { name: PRECISION, values })
+        Ok(Axis::new(PRECISION, values))
     }
 
     /// An entry of `[axes]`: a table of values with their settings, or a list of what the macro of its name may be.
@@ -61,12 +77,19 @@ impl<'a> Axis<'a> {
             let hint = format!("use an identifier other than `{PRECISION}` and `{VARIANT}`");
             return Err(entry.place.error_with_hint(format!("`{name}` cannot be the name of an axis"), hint));
         }
+        let count = if entry.value.is_table() { 0 } else { entry.value.list().len() };
+        if count > super::MAX_VARIANTS {
+            return Err(super::too_many_variants(&entry.place));
+        }
+        if name.len() > MAX_NAME {
+            return Err(entry.place.error(format!("the name of an axis is longer than the limit of {MAX_NAME} bytes")));
+        }
         let define = |value: &Value<'a>| {
-            Choice::new(value.word()?, &value.place, vec![Setting::Define(name.into(), Some(value.word()?))])
+            Choice::new(value.name()?, &value.place, vec![[settings::definition(name, value)?].into()])
         };
         let axis = match entry.value.is_table() {
             true => Axis::of_tables(name, &entry.value.table()?.entries)?,
-            false => Axis { name, values: entry.value.list().iter().map(define).collect::<Result<_, _>>()? },
+            false => Axis::new(name, entry.value.list().iter().map(define).collect::<Result<_, _>>()?),
         };
         if axis.values.is_empty() {
             Err(entry.place.error(format!("the axis `{name}` has no values")))
@@ -85,7 +108,7 @@ impl<'a> Axis<'a> {
                 Some(&index) => Ok((index, value.place)),
                 None => Err(value.place.unknown("variant to extend", value.text()?, entries.iter().map(|it| it.key))),
             });
-            own.push((parent.transpose()?, settings::take(&mut table)?));
+            own.push((parent.transpose()?, Rc::<[Setting]>::from(settings::take(&mut table)?)));
             table.finish()?;
         }
         let choice = |(index, entry): (usize, &Entry<'a>)| {
@@ -100,19 +123,18 @@ impl<'a> Axis<'a> {
                 }
                 chain.push(*parent);
             }
-            Choice::new(
-                entry.key.into(),
-                &entry.place,
-                chain.iter().rev().flat_map(|&link| own[link].1.clone()).collect(),
-            )
+            Choice::new(entry.key.into(), &entry.place, chain.iter().rev().map(|&link| own[link].1.clone()).collect())
         };
-        Ok(Axis { name, values: entries.iter().enumerate().map(choice).collect::<Result<_, _>>()? })
+        Ok(Axis::new(name, entries.iter().enumerate().map(choice).collect::<Result<_, _>>()?))
     }
 
     /// The value that the manifest names here.
     pub fn find(&self, value: &Value) -> Result<&Choice<'a>, Failure> {
-        let (name, known) = (value.word()?, self.values.iter().map(|choice| choice.name.as_str()));
+        let (name, known) = (value.name()?, self.values.iter().map(|choice| choice.name.as_str()));
         let what = format!("value of `{}`:", self.name);
-        self.values.iter().find(|choice| choice.name == name).ok_or_else(|| value.place.unknown(&what, &name, known))
+        self.indices
+            .get(&name)
+            .map(|&index| &self.values[index])
+            .ok_or_else(|| value.place.unknown(&what, &name, known))
     }
 }

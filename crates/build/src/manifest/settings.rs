@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use halfshade::hlsl::ShaderModel;
 use halfshade::{DebugInfo, FileIncluder, Optimization, Options, Precision, Stage, Target, Warnings};
 
-use super::toml::{Entry, Table};
+use super::toml::{Entry, Table, Value};
 use crate::Failure;
 
 /// One setting. Of a list, the later ones win.
@@ -21,10 +21,26 @@ pub enum Setting {
     ShaderModel(ShaderModel),
     Stage(Stage),
     Entry(String),
-    Optimize(bool),
+    Optimize(Optimization),
     Debug(bool),
     StripNames(bool),
     Warnings(Warnings),
+}
+
+/// What a setting or an axis counts for in a variant's size, besides its text.
+pub const OVERHEAD: usize = 64;
+
+impl Setting {
+    /// About the bytes that it takes in a [`Recipe`].
+    pub fn size(&self) -> usize {
+        let text = match self {
+            Setting::Define(name, value) => name.len() + value.as_ref().map_or(0, String::len),
+            Setting::Override(name, value) => name.len() + value.len(),
+            Setting::Preamble(text) | Setting::IncludeFolder(text) | Setting::Entry(text) => text.len(),
+            _ => 0,
+        };
+        OVERHEAD + text
+    }
 }
 
 /// All that the compiler is given besides a source.
@@ -32,13 +48,15 @@ pub struct Recipe {
     pub options: Options,
     pub includer: FileIncluder,
     pub stage: Option<Stage>,
+    /// It asks for debug information, and strips it.
+    pub loses_debug: bool,
 }
 
 pub fn take(table: &mut Table) -> Result<Vec<Setting>, Failure> {
     let mut settings = table.take_entries("defines")?.iter().map(define).collect::<Result<Vec<_>, _>>()?;
     for Entry { key, value, .. } in table.take_entries("overrides")? {
         let number = || value.word().ok().filter(|word| word.parse::<f64>().is_ok());
-        let number = value.flag().map(|flag| flag.to_string()).ok().or_else(number);
+        let number = value.as_flag().map(|flag| flag.to_string()).or_else(number);
         let number = number.ok_or_else(|| value.place.error("an override is a number, `true` or `false`"))?;
         settings.push(Setting::Override(key.into(), number));
     }
@@ -65,12 +83,15 @@ pub fn take(table: &mut Table) -> Result<Vec<Setting>, Failure> {
     if let Some(value) = table.take("entry") {
         settings.push(Setting::Entry(value.text()?.into()));
     }
-    let flags = [
-        ("optimize", Setting::Optimize as fn(_) -> _),
-        ("debug", Setting::Debug),
-        ("strip_names", Setting::StripNames),
-    ];
-    for (key, make) in flags {
+    if let Some(value) = table.take("optimize") {
+        settings.push(Setting::Optimize(match value.as_flag() {
+            Some(true) => Optimization::Performance,
+            Some(false) => Optimization::None,
+            None if value.text().is_ok_and(|text| text == "size") => Optimization::Size,
+            None => return Err(value.place.error("expected `true` or `false` here, or `\"size\"`")),
+        }));
+    }
+    for (key, make) in [("debug", Setting::Debug as fn(_) -> _), ("strip_names", Setting::StripNames)] {
         settings.extend(table.take(key).map(|value| value.flag()).transpose()?.map(make));
     }
     if let Some(value) = table.take("warnings") {
@@ -92,21 +113,27 @@ fn define(entry: &Entry) -> Result<Setting, Failure> {
         let hint = "write `NAME`, or `\"NAME(a, b)\"` for a macro with parameters";
         return Err(entry.place.error_with_hint(format!("`{}` is not the name of a macro", entry.key), hint));
     }
-    Ok(match entry.value.flag() {
-        Ok(false) => Setting::Define(name.into(), None),
-        Ok(true) => Setting::Define(entry.key.into(), Some("1".into())),
-        Err(_) => Setting::Define(entry.key.into(), Some(entry.value.word()?)),
+    definition(entry.key, &entry.value)
+}
+
+/// `key` is a macro's name, with its parameters if it has any.
+pub fn definition(key: &str, value: &Value) -> Result<Setting, Failure> {
+    Ok(match value.as_flag() {
+        Some(false) => Setting::Define(key.split('(').next().unwrap_or(key).into(), None),
+        Some(true) => Setting::Define(key.into(), Some("1".into())),
+        None => Setting::Define(key.into(), Some(value.word()?)),
     })
 }
 
 impl Recipe {
     pub fn new(settings: &[&Setting]) -> Recipe {
-        let mut recipe = Recipe { options: Options::new(), includer: FileIncluder::new(), stage: None };
+        let mut recipe =
+            Recipe { options: Options::new(), includer: FileIncluder::new(), stage: None, loses_debug: false };
         let options = recipe.options.include_by_default(true);
         // Any level may redefine a precision's macros, and a preamble sees the macros of every level.
         let mut settings = settings.to_vec();
         settings.sort_by_key(|it| (!matches!(it, Setting::Precision(_)), matches!(it, Setting::Preamble(_))));
-        let mut overrides = BTreeMap::new();
+        let (mut overrides, mut debug, mut strip_names) = (BTreeMap::new(), false, false);
         for setting in settings {
             match *setting {
                 Setting::Precision(precision) => _ = options.precision(precision),
@@ -119,16 +146,18 @@ impl Recipe {
                 Setting::ShaderModel(model) => _ = options.shader_model(model),
                 Setting::Stage(stage) => recipe.stage = Some(stage),
                 Setting::Entry(ref name) => _ = options.source_entry_point(name).entry_point(name),
-                Setting::Optimize(on) => {
-                    options.optimization(if on { Optimization::Performance } else { Optimization::None });
-                }
-                Setting::Debug(on) => _ = options.debug_info(if on { DebugInfo::Lines } else { DebugInfo::None }),
-                Setting::StripNames(on) => _ = options.strip_names(on),
+                Setting::Optimize(level) => _ = options.optimization(level),
+                Setting::Debug(on) => debug = on,
+                Setting::StripNames(on) => strip_names = on,
                 Setting::Warnings(level) => _ = options.warnings(level),
             }
         }
         options.share_tokens(true);
-        overrides.into_iter().for_each(|(name, value)| _ = options.override_value(name, value));
+        for (name, value) in overrides {
+            options.override_value(name, value);
+        }
+        options.debug_info(if debug { DebugInfo::Lines } else { DebugInfo::None }).strip_names(strip_names);
+        recipe.loses_debug = debug && strip_names;
         recipe
     }
 }

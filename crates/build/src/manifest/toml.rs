@@ -8,6 +8,12 @@ use toml::de::{DeTable, DeValue};
 
 use crate::Failure;
 
+const MAX_BYTES: usize = 2 << 20;
+/// Each `.` and `{` may open a table, which takes the parser a kilobyte.
+const MAX_TABLES: usize = 250_000;
+/// The parser's own limit.
+const MAX_DEPTH: usize = 80;
+
 /// A manifest's name and text.
 #[derive(Clone, Copy)]
 pub struct Document<'a> {
@@ -41,7 +47,18 @@ pub struct Table<'a> {
 
 impl<'a> Document<'a> {
     pub fn parse(self) -> Result<Spanned<DeValue<'a>>, Failure> {
-        let fault = |error: toml::de::Error| Place(self, error.span().unwrap_or_default()).error(error.message());
+        if self.text.len() > MAX_BYTES {
+            return Err(Place(self, 0..0).error(format!("the manifest is over the limit of {} MiB", MAX_BYTES >> 20)));
+        }
+        if let Some((at, _)) = self.text.match_indices(['.', '{']).nth(MAX_TABLES) {
+            let message = format!("the manifest has more dots and braces than the limit of {MAX_TABLES}");
+            return Err(Place(self, at..at + 1).error(message));
+        }
+        let fault = |error: toml::de::Error| {
+            let too_deep = format!("the manifest is nested deeper than the limit of {MAX_DEPTH}");
+            let message = if error.message().contains("recursion") { &too_deep } else { error.message() };
+            Place(self, error.span().unwrap_or_default()).error(message)
+        };
         Ok(Spanned::new(0..0, DeValue::Table(DeTable::parse(self.text).map_err(fault)?.into_inner())))
     }
 
@@ -51,10 +68,14 @@ impl<'a> Document<'a> {
 }
 
 impl Place<'_> {
-    pub fn error(&self, message: impl Into<String>) -> Failure {
+    pub fn diagnostic(&self, message: impl Into<String>) -> Diagnostic {
         let mut diagnostic = Diagnostic::error(message);
         diagnostic.location = Some(Location::in_text(self.0.name, self.0.text, self.1.clone()));
-        diagnostic.into()
+        diagnostic
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Failure {
+        self.diagnostic(message).into()
     }
 
     pub fn error_with_hint(&self, message: impl Into<String>, hint: impl Into<String>) -> Failure {
@@ -97,6 +118,15 @@ impl<'a> Value<'a> {
             DeValue::Float(float) => Ok(float.as_str().into()),
             _ => Err(self.expected("a string or a number")),
         }
+    }
+
+    /// A string, a number, `true` or `false` as text.
+    pub fn name(&self) -> Result<String, Failure> {
+        self.value.as_bool().map_or_else(|| self.word(), |flag| Ok(flag.to_string()))
+    }
+
+    pub fn as_flag(&self) -> Option<bool> {
+        self.value.as_bool()
     }
 
     /// What `parse` makes of a string.
