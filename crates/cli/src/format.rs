@@ -1,6 +1,6 @@
 //! The forms in which a module is saved: binary, or numbers for a C compiler.
 
-use halfshade::dis::{Style, disassemble};
+use halfshade::dis::{Style, bytes_of, disassemble};
 
 use crate::VERSION;
 
@@ -20,8 +20,11 @@ pub enum Format {
 
 impl Format {
     pub fn header(name: String) -> Result<Format, String> {
-        let is_word = |character: char| character.is_alphanumeric() || matches!(character, '_' | '$' | ':');
-        if name.starts_with(|first: char| !first.is_ascii_digit()) && name.chars().all(is_word) {
+        let is_identifier = |part: &str| {
+            part.starts_with(|first: char| !first.is_numeric())
+                && part.chars().all(|character| character.is_alphanumeric() || matches!(character, '_' | '$'))
+        };
+        if name.split("::").all(is_identifier) {
             Ok(Format::Header(name))
         } else {
             Err(format!("the variable name {name:?} is not a C identifier"))
@@ -30,7 +33,7 @@ impl Format {
 
     pub fn encode(&self, words: &[u32]) -> Vec<u8> {
         match self {
-            Format::Binary => words.iter().flat_map(|word| word.to_le_bytes()).collect(),
+            Format::Binary => bytes_of(words),
             Format::Hex => list(format!("\t// halfshade {VERSION}\n\t"), words, 8, "\n\t", "\n"),
             Format::Header(name) => {
                 let start = format!("\t// halfshade {VERSION}\n\t #pragma once\nconst uint32_t {name}[] = {{\n\t");

@@ -10,24 +10,30 @@ pub struct File {
     pub text: String,
 }
 
+fn unreadable(name: &str) -> impl FnOnce(io::Error) -> String {
+    move |error| format!("cannot open input file: '{name}': {error}")
+}
+
+/// The name and the bytes of a file, or of standard input for `-`.
+pub fn read_bytes(path: &Path) -> Result<(String, Vec<u8>), String> {
+    let (name, bytes) = match path == Path::new("-") {
+        true => ("<stdin>".into(), halfshade::read_bytes(io::stdin().lock())),
+        false => (path.to_string_lossy(), std::fs::File::open(path).and_then(halfshade::read_bytes)),
+    };
+    let bytes = bytes.map_err(unreadable(&name))?;
+    Ok((name.into(), bytes))
+}
+
 impl File {
     pub fn read(path: &Path) -> Result<File, String> {
-        File::new(path.to_string_lossy().into_owned(), halfshade::read_file(path))
-    }
-
-    /// Standard input, under the name that messages give it.
-    pub fn standard_input(name: &str) -> Result<File, String> {
-        File::new(name.into(), halfshade::read(io::stdin().lock()))
+        let name = path.to_string_lossy().into_owned();
+        let text = halfshade::read_file(path).map_err(unreadable(&name))?;
+        Ok(File { name, text })
     }
 
     /// The file, or standard input for `-`.
     pub fn read_or_standard_input(path: &Path) -> Result<File, String> {
-        if path == Path::new("-") { File::standard_input("<stdin>") } else { File::read(path) }
-    }
-
-    fn new(name: String, text: io::Result<String>) -> Result<File, String> {
-        let text = text.map_err(|error| format!("cannot open input file: '{name}': {error}"))?;
-        Ok(File { name, text })
+        read_bytes(path).map(|(name, bytes)| File { name, text: halfshade::decode(&bytes).into() })
     }
 
     pub fn source(&self) -> Source<'_> {

@@ -2,21 +2,21 @@
 
 mod arguments;
 mod commands;
+mod depfile;
 mod format;
 mod glslang;
 mod glslc;
 mod input;
 mod limits;
-mod native;
 mod output;
 mod registers;
+mod shader;
 
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use arguments::Arguments;
 use halfshade::Compiler;
-use halfshade_build::depfile;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -44,7 +44,7 @@ fn main() {
             words.drain(..used);
             (Arguments::new(words).and_then(|arguments| run(&mut compiler, arguments)), prefix)
         }
-        None => (native::run(&mut compiler, words), "error"),
+        None => (commands::run(&mut compiler, words), "error"),
     };
     // Leaving from here spares the time to free the compiler's memory.
     std::process::exit(outcome.unwrap_or_else(|message| {

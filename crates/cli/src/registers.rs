@@ -17,13 +17,17 @@ pub struct HlslOptions {
 }
 
 impl HlslOptions {
-    pub fn apply(&self, options: &mut Options, is_hlsl: bool) -> Result<(), String> {
-        if !is_hlsl && (self.shader_model.is_some() || !self.registers.is_empty()) {
-            return Err("--shader-model and --register need --to hlsl".into());
+    pub fn is_given(&self) -> bool {
+        self.shader_model.is_some() || !self.registers.is_empty()
+    }
+
+    pub fn apply(&self, options: &mut Options) {
+        if let Some(model) = self.shader_model {
+            options.shader_model(model);
         }
-        self.shader_model.iter().for_each(|&model| _ = options.shader_model(model));
-        self.registers.iter().for_each(|&(slot, class, register)| _ = options.register(slot, class, register));
-        Ok(())
+        for &(slot, class, register) in &self.registers {
+            options.register(slot, class, register);
+        }
     }
 }
 

@@ -60,11 +60,10 @@ impl Build {
             Form::Rust => Emit::Rust,
         };
         let outcome = match halfshade_build::Build::new(&self.manifest, emit) {
-            Ok(build) if self.list => {
-                let outputs = build.outputs().map(|name| format!("output {}\n", self.out.join(name).display()));
-                let folders = build.folders().iter().map(|folder| format!("folder {}\n", folder.display()));
-                return output::print(outputs.chain(folders).collect::<String>()).map(|()| 0);
-            }
+            Ok(build) if self.list => match build.listing(&self.out) {
+                Ok(listing) => return output::print(listing).map(|()| 0),
+                Err(failure) => Err(failure),
+            },
             build => build.and_then(|build| self.make(build)),
         };
         show(outcome.as_ref().map_or_else(|failure| &failure.reports, |summary| &summary.warnings));
@@ -82,9 +81,15 @@ impl Build {
     }
 
     fn make(&self, mut build: halfshade_build::Build) -> Result<Summary, Failure> {
-        self.jobs.iter().for_each(|&threads| _ = build.threads(threads));
-        self.depfile.iter().for_each(|path| _ = build.depfile(path));
-        self.stamp.iter().for_each(|path| _ = build.stamp(path));
+        if let Some(threads) = self.jobs {
+            build.threads(threads);
+        }
+        if let Some(path) = &self.depfile {
+            build.depfile(path);
+        }
+        if let Some(path) = &self.stamp {
+            build.stamp(path);
+        }
         let bar = (io::stderr().is_terminal() && !self.quiet).then(|| ProgressBar::new(build.module_count() as u64));
         let outcome = build.run(&self.out, || bar.iter().for_each(|bar| bar.inc(1)));
         bar.iter().for_each(ProgressBar::finish_and_clear);

@@ -1,13 +1,13 @@
 //! `halfshade dis`.
 
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use halfshade::dis;
 
-use crate::Outcome;
+use super::misuse;
 use crate::output::{self, Destination};
+use crate::{Outcome, input};
 
 #[derive(Args)]
 pub struct Dis {
@@ -32,12 +32,6 @@ enum Style {
     Glslang,
 }
 
-fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let reader: Box<dyn Read> =
-        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
-    halfshade::read_bytes(reader)
-}
-
 impl Dis {
     pub fn run(self) -> Outcome {
         let style = match (self.style, self.raw_id) {
@@ -45,13 +39,12 @@ impl Dis {
             (Style::SpirvDis, true) => dis::Style::RawIds,
             (Style::Glslang, false) => dis::Style::Glslang,
             (Style::Glslang, true) => {
-                return Err("--raw-id is for spirv-dis's style; glslang's always shows numbers".into());
+                return misuse("--raw-id is for spirv-dis's style; glslang's always shows numbers");
             }
         };
-        let name = self.file.display();
-        let bytes = read(&self.file).map_err(|error| format!("cannot open input file: '{name}': {error}"))?;
+        let (name, bytes) = input::read_bytes(&self.file)?;
         let text = dis::words_of(&bytes).and_then(|words| dis::disassemble(&words, style));
-        let text = text.map_err(|damage| format!("'{name}' is damaged {damage}"))?;
-        output::save(&[(Destination::of(&self.output), text.into())]).map(|()| 0)
+        let text = text.map_err(|damage| format!("cannot disassemble '{name}' {damage}"))?;
+        output::save(&[(Destination::of(&self.output), text.into())], &[&self.file]).map(|()| 0)
     }
 }

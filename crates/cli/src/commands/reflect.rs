@@ -1,5 +1,6 @@
 //! `halfshade reflect`.
 
+use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 use clap::Args;
@@ -7,7 +8,7 @@ use halfshade::Compiler;
 use halfshade::reflect::Reflection;
 use serde::Serialize;
 
-use crate::native::{self, Shader};
+use crate::shader::{Shader, show};
 use crate::{Outcome, output};
 
 /// Rises only if a key is removed or changes its meaning.
@@ -31,11 +32,16 @@ struct Document<'a> {
 impl Reflect {
     pub fn run(self, compiler: &mut Compiler) -> Outcome {
         let (options, mut includer) = self.shader.settings();
-        let file = native::read(&self.file)?;
+        let file = self.shader.read(&self.file)?;
         let result = compiler.reflect(self.shader.input(&file, &mut includer), &options);
-        native::show(result.as_ref().map_or_else(|error| error.diagnostics(), |made| made.warnings()), &file.name);
+        show(result.as_ref().map_or_else(|error| error.diagnostics(), |made| made.warnings()), &file.name);
         let Ok(made) = result else { return Ok(1) };
         let document = Document { version: FORMAT_VERSION, reflection: made.reflection() };
-        output::print(serde_json::to_string_pretty(&document).map_err(|error| error.to_string())? + "\n").map(|()| 0)
+        output::print_with(|stream| {
+            let mut stream = BufWriter::new(stream);
+            serde_json::to_writer_pretty(&mut stream, &document)?;
+            stream.write_all(b"\n").and_then(|()| stream.flush())
+        })
+        .map(|()| 0)
     }
 }

@@ -4,7 +4,7 @@ mod parse;
 
 use std::path::{Path, PathBuf};
 
-use halfshade::{Compiler, Diagnostic, Error, ErrorKind, Input, Limits, Severity, Stage};
+use halfshade::{Compiler, Diagnostic, Error, ErrorKind, Input, Limits, Stage};
 use parse::Command;
 
 use crate::arguments::Arguments;
@@ -53,7 +53,7 @@ fn read(command: &Command) -> Result<Vec<(Stage, File)>, String> {
         let stage = command.stage.ok_or("must provide -S when --stdin is given")?;
         // A file that is named as well only lends its name to messages.
         let name = command.paths.first().map_or("stdin".into(), |path| path.to_string_lossy());
-        return Ok(vec![(stage, File::standard_input(&name)?)]);
+        return Ok(vec![(stage, File { name: name.into(), ..File::read_or_standard_input(Path::new("-"))? })]);
     }
     let read_one = |path: &PathBuf| {
         input::require_glsl(path)?;
@@ -97,9 +97,7 @@ fn compile(compiler: &mut Compiler, command: &mut Command, files: &[(Stage, File
         match compiler.compile(Input::linked(&sources).stage(stage).includer(&mut command.includer), &command.options) {
             Ok(made) => {
                 report(command, made.warnings());
-                if command.depfile.is_some() {
-                    dependencies.extend(made.included_files().into_iter().map(String::from));
-                }
+                dependencies.extend(made.included_files().into_iter().map(String::from));
                 if let Some(style) = command.disassembly {
                     results.push((Destination::StandardOutput, format::text(made.words(), style)?.into()));
                 }
@@ -114,12 +112,14 @@ fn compile(compiler: &mut Compiler, command: &mut Command, files: &[(Stage, File
         return output::print("SPIR-V is not generated for failed compile or link\n").map(|()| status);
     }
     if let Some(path) = &command.depfile {
-        let rule = |target: &PathBuf| {
-            depfile::rule(&depfile::escape(&target.to_string_lossy())?, dependencies.iter().map(String::as_str))
-        };
+        let names: Vec<_> = dependencies.iter().map(String::as_str).collect();
+        let rule = |target: &PathBuf| depfile::rule(&depfile::target(target)?, &names);
         results.push((Destination::File(path.clone()), paths.iter().map(rule).collect::<Result<String, _>>()?.into()));
     }
-    output::save(&results).map(|()| 0)
+    let paths = if command.standard_input { &[] } else { &command.paths[..] };
+    let named = command.setting_files.iter().chain(paths).map(PathBuf::as_path);
+    let inputs: Vec<_> = named.chain(dependencies[files.len()..].iter().map(Path::new)).collect();
+    output::save(&results, &inputs).map(|()| 0)
 }
 
 /// Reports a failure. One that is not the shader's fault is told even under `-s`.
@@ -136,7 +136,7 @@ fn report(command: &Command, diagnostics: &[Diagnostic]) {
         return;
     }
     let mut text: String = diagnostics.iter().map(|diagnostic| line(command, diagnostic)).collect();
-    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
+    let errors = Diagnostic::count_errors(diagnostics);
     if errors > 0 {
         text += &format!("ERROR: {errors} compilation errors.  No code generated.\n");
     }

@@ -1,6 +1,6 @@
 //! Reads glslang's options.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use halfshade::dis::Style;
 use halfshade::{
@@ -9,7 +9,6 @@ use halfshade::{
 
 use crate::arguments::{self, Arguments, invalid, refuse};
 use crate::format::Format;
-use crate::input::File;
 use crate::{limits, output};
 
 #[derive(Clone, Copy)]
@@ -39,6 +38,8 @@ pub struct Command {
     pub quiet: bool,
     pub columns: bool,
     pub absolute_paths: bool,
+    /// The files that settings were read from.
+    pub setting_files: Vec<PathBuf>,
     /// From `-V`, `-G` or `--client`, which yield to `--target-env`.
     client: Option<Target>,
     environment: Option<Target>,
@@ -50,17 +51,19 @@ pub fn parse(mut arguments: Arguments) -> Result<Command, String> {
     let mut command = Command::default();
     command.includer.search_outer_files(true);
     while let Some(word) = arguments.next() {
+        arguments::require_whole_path(&word, &["-I"])?;
         let text = word.to_string_lossy();
         if text.starts_with("--") {
             command.long_option(&text, &mut arguments)?;
         } else if text.starts_with('-') {
             command.short_option(&text, &mut arguments)?;
         } else if text.ends_with(".conf") {
-            command.read_limits(word.as_ref())?;
+            command.read_limits(&arguments.read(word.as_ref())?)?;
         } else {
             command.paths.push(word.into());
         }
     }
+    command.setting_files = arguments.files;
     command.finish()?;
     Ok(command)
 }
@@ -213,11 +216,17 @@ impl Command {
         Ok(())
     }
 
-    fn read_limits(&mut self, path: &Path) -> Result<(), String> {
-        for name in limits::apply(&File::read(path)?.text, &mut self.options)? {
+    fn read_limits(&mut self, text: &str) -> Result<(), String> {
+        for name in limits::apply(text, &mut self.options)? {
             output::print(format!("Warning: unrecognized limit ({name}) in configuration file.\n"))?;
         }
         Ok(())
+    }
+
+    fn warn(&self, message: &str) {
+        if !self.silent {
+            output::report(&format!("WARNING: {message}\n"));
+        }
     }
 
     /// Settles the options that depend on one another.
@@ -226,6 +235,16 @@ impl Command {
         let has_input = self.standard_input || !self.paths.is_empty();
         if self.preprocess && (self.output.is_some() || self.depfile.is_some() || self.disassembly.is_some()) {
             return Err("-E writes to standard output, and takes no -o, --depfile, -H or --spirv-dis".into());
+        }
+        if self.preprocess && self.format != Format::Binary {
+            // glslang takes these only where there is no target.
+            if environment.is_some() {
+                return Err("-E makes no module, and takes no -x or --vn".into());
+            }
+            self.warn("-x and --vn have no effect with -E");
+        }
+        if self.standard_input && self.paths.len() > 1 {
+            self.warn("with --stdin no file is compiled: the first only lends its name to messages");
         }
         if has_input && environment.is_none() && !self.preprocess {
             return Err(
@@ -237,8 +256,8 @@ impl Command {
             (Some(entry), Some(source)) => _ = self.options.entry_point(entry).source_entry_point(source),
             (None, Some(_)) => return Err("--source-entrypoint needs -e to name the entry point".into()),
             // glslang leaves the name as it is, and hosts that were written against it ask for `main`.
-            (Some(entry), None) if entry != "main" && !self.silent => {
-                output::report("WARNING: the entry point stays `main`: -e needs --source-entrypoint to rename it\n");
+            (Some(entry), None) if entry != "main" => {
+                self.warn("the entry point stays `main`: -e needs --source-entrypoint to rename it");
             }
             _ => {}
         }

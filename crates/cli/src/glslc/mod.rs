@@ -2,10 +2,11 @@
 
 mod parse;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use halfshade::dis::Style;
-use halfshade::{Compiler, Diagnostic, Output, Severity, Stage};
+use halfshade::{Compiler, Diagnostic, Output, Stage};
 use parse::{Command, Dependencies, Job};
 
 use crate::arguments::Arguments;
@@ -18,6 +19,7 @@ pub fn run(compiler: &mut Compiler, arguments: Arguments) -> Outcome {
     if let Some(text) = &command.answer {
         return output::print(text).map(|()| 0);
     }
+    require_distinct_outputs(&command)?;
     let (mut tally, mut status) = (Tally::default(), 0);
     for job in std::mem::take(&mut command.jobs) {
         status |= run_job(compiler, &mut command, &job, &mut tally).unwrap_or_else(|message| {
@@ -27,6 +29,19 @@ pub fn run(compiler: &mut Compiler, arguments: Arguments) -> Outcome {
     }
     output::report(&tally.summary());
     Ok(status)
+}
+
+/// `-c` names each output after its source, without the folder.
+fn require_distinct_outputs(command: &Command) -> Result<(), String> {
+    let mut sources = BTreeMap::new();
+    for job in command.jobs.iter().filter(|_| command.jobs.len() > 1 && !command.only_preprocesses()) {
+        let name = module_name(command, &job.path);
+        if let Some(other) = sources.insert(name.clone(), &job.path).filter(|&other| *other != job.path) {
+            let [name, first, second] = [&name, other, &job.path].map(|path| path.display());
+            return Err(format!("'{name}' would be the output of both '{first}' and '{second}'"));
+        }
+    }
+    Ok(())
 }
 
 fn run_job(compiler: &mut Compiler, command: &mut Command, job: &Job, tally: &mut Tally) -> Outcome {
@@ -74,19 +89,24 @@ fn finish<T: ?Sized>(
         (false, false) => "a.spv".into(),
     };
     let destination = Destination::of(&command.output.clone().unwrap_or_else(default_path));
-    let Some(dependencies) = command.dependencies else { return output::save(&[(destination, product)]).map(|()| 0) };
+    let included = made.included_files();
+    let named = command.setting_files.iter().chain([&job.path]).map(PathBuf::as_path);
+    let inputs: Vec<_> = named.chain(included.iter().map(Path::new)).collect();
+    let Some(dependencies) = command.dependencies else {
+        return output::save(&[(destination, product)], &inputs).map(|()| 0);
+    };
 
     let named = command.output.clone().filter(|_| dependencies == Dependencies::Beside);
     let module = named.unwrap_or_else(|| module_name(command, &job.path));
-    let target = command.rule_target.clone().map_or_else(|| depfile::escape(&module.to_string_lossy()), Ok)?;
+    let target = command.rule_target.clone().map_or_else(|| depfile::target(&module), Ok)?;
     let source = (job.path != Path::new("-")).then_some(file.name.as_str());
-    let rule = depfile::rule(&target, source.into_iter().chain(made.included_files()))?.into_bytes();
+    let rule = depfile::rule(&target, &[source.as_slice(), &included].concat())?.into_bytes();
     let depfile = command.depfile.as_deref().map(Destination::of);
     match dependencies {
-        Dependencies::Only => output::save(&[(depfile.unwrap_or(destination), rule)]),
+        Dependencies::Only => output::save(&[(depfile.unwrap_or(destination), rule)], &inputs),
         Dependencies::Beside => {
             let depfile = depfile.unwrap_or_else(|| Destination::File(output::with_suffix(module, ".d")));
-            output::save(&[(destination, product), (depfile, rule)])
+            output::save(&[(destination, product), (depfile, rule)], &inputs)
         }
     }
     .map(|()| 0)
@@ -108,7 +128,7 @@ struct Tally {
 
 impl Tally {
     fn report(&mut self, diagnostics: &[Diagnostic], file: &str) {
-        let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
+        let errors = Diagnostic::count_errors(diagnostics);
         self.errors += errors;
         self.warnings += diagnostics.len() - errors;
         output::report(&diagnostics.iter().map(|diagnostic| diagnostic.line(file) + "\n").collect::<String>());

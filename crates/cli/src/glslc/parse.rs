@@ -9,7 +9,6 @@ use halfshade::{
 
 use crate::arguments::{self, Arguments, invalid, refuse};
 use crate::format::Format;
-use crate::input::File;
 use crate::{VERSION, limits};
 
 /// The release whose command line this is.
@@ -46,6 +45,8 @@ pub struct Command {
     pub dependencies: Option<Dependencies>,
     pub depfile: Option<PathBuf>,
     pub rule_target: Option<String>,
+    /// The files that settings were read from.
+    pub setting_files: Vec<PathBuf>,
     preprocess: bool,
     next_job: Job,
     ignore_warnings: bool,
@@ -54,6 +55,7 @@ pub struct Command {
 pub fn parse(mut arguments: Arguments) -> Result<Command, String> {
     let mut command = Command { options: Options::shaderc(), ..Command::default() };
     while let Some(word) = arguments.next() {
+        arguments::require_whole_path(&word, &["-I", "-o", "-MF", "-MT"])?;
         let text = word.to_string_lossy();
         if !text.starts_with('-') || text == "-" {
             command.jobs.push(Job { path: word.into(), ..command.next_job.clone() });
@@ -64,6 +66,7 @@ pub fn parse(mut arguments: Arguments) -> Result<Command, String> {
             return Ok(command);
         }
     }
+    command.setting_files = arguments.files;
     command.finish()?;
     Ok(command)
 }
@@ -120,8 +123,8 @@ impl Command {
             ("-O" | "-mfmt", _) => return Err(invalid()),
             ("-flimit", _) => self.set_limits(value)?,
             ("-fmax-id-bound", _) => _ = options.max_id_bound(value.parse().map_err(|_| invalid())?),
-            ("-fentry-point", "main") => {}
-            ("-fentry-point", _) => return refuse(option, "HLSL input"),
+            // As in glslc, it bears only on HLSL: the entry point of GLSL is `main`.
+            ("-fentry-point", _) => {}
             _ => return Err(unknown(option)),
         }
         Ok(())
@@ -150,7 +153,10 @@ impl Command {
             "-fnan-clamp" => _ = options.nan_clamp(true),
             // Unused bindings are always kept.
             "-fpreserve-bindings" => {}
-            "-flimit-file" => self.set_limits(&File::read(&arguments.path(option)?)?.text)?,
+            "-flimit-file" => {
+                let path = arguments.path(option)?;
+                self.set_limits(&arguments.read(&path)?)?
+            }
             "-fimage-binding-base" => self.shift(ResourceClass::Image, option, arguments)?,
             "-fsampler-binding-base" => self.shift(ResourceClass::Sampler, option, arguments)?,
             "-ftexture-binding-base" => self.shift(ResourceClass::Texture, option, arguments)?,

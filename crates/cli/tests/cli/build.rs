@@ -85,7 +85,7 @@ fn one_depfile_covers_everything() {
     let manifest = "sources = ['s/*.comp']\ninclude_dirs = ['my lib']\nvariants.x = {}\nvariants.y.defines.Y = 1";
     let source = "#version 450\n#ifdef Y\n#include \"y.glsl\"\n#endif\nvoid main() {}";
     let folder = Folder::with(&[("p/s/a.comp", source), ("p/my lib/y.glsl", ""), ("p/m.toml", manifest)]);
-    let inputs = "p/m.toml p/my\\ lib/y.glsl p/s/a.comp p/s\n";
+    let inputs = "p/m.toml p/my\\ lib/y.glsl p/s/a.comp p/s\np/my\\ lib/y.glsl:\np/s/a.comp:\np/s:\n";
     folder.succeed("build p/m.toml --out out --depfile deps");
     assert_eq!(folder.text("deps"), format!("out/a.x.spv out/a.y.spv: {inputs}"));
     assert_eq!(folder.succeed("build p/m.toml --out out --depfile deps --stamp done -q").out, "");
@@ -122,4 +122,52 @@ fn a_killed_build_leaves_whole_files_and_the_next_completes_it() {
         folder.succeed(&format!("build m.toml --out {out}"));
         assert!(contents(&folder, &out) == new, "{out}");
     }
+}
+
+#[test]
+fn a_build_that_cannot_write_everything_changes_nothing() {
+    let folder = Folder::with(&[("a.comp", SIZED), ("m.toml", "sources = '*.comp'\ndefines.SIZE = 1")]);
+    folder.succeed("build m.toml --out out");
+    let before = contents(&folder, "out");
+    folder.write("m.toml", "sources = '*.comp'\ndefines.SIZE = 2");
+    folder.write("b.comp", SIZED);
+    let mut faults = vec!["--depfile none/x.d", "--stamp none/x", "--depfile out --stamp new", "--stamp out"];
+    faults.extend(cfg!(target_os = "linux").then_some("--depfile /dev/full --stamp new"));
+    for fault in faults {
+        folder.refuse(&format!("build m.toml --out out {fault}"), "cannot write");
+        assert!(contents(&folder, "out") == before, "{fault}");
+    }
+    fs::create_dir(folder.path("out/b.spv")).unwrap();
+    folder.refuse("build m.toml --out out", "b.spv");
+    fs::remove_dir(folder.path("out/b.spv")).unwrap();
+    assert!(contents(&folder, "out") == before);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_stay_and_the_longest_name_is_replaced() {
+    let long = "n".repeat(250);
+    let folder = Folder::with(&[("a.comp", SIZED), (&format!("{long}.comp"), SIZED), ("out/other", "")]);
+    for (link, target) in [("out/a.spv", "../real.spv"), ("deps", "real.d")] {
+        std::os::unix::fs::symlink(target, folder.path(link)).unwrap();
+    }
+    for size in [1, 2] {
+        folder.write("m.toml", format!("sources = '*.comp'\ndefines.SIZE = {size}"));
+        folder.succeed("build m.toml --out out --depfile deps");
+        for name in ["real.spv", &format!("out/{long}.spv")] {
+            assert_eq!(folder.module(name).workgroup_width(), size);
+        }
+    }
+    assert!(folder.path("out/a.spv").is_symlink() && folder.text("real.d").contains("m.toml"));
+}
+
+#[test]
+fn two_stars_keep_out_of_hidden_folders_and_circles_and_watch_no_build() {
+    let files = [("s/a.comp", SIZED), (".git/b.comp", ""), ("out/deep/x", ""), ("build/CMakeFiles/x", "")];
+    let folder = Folder::with(&files);
+    folder.write("m.toml", r"sources = ['**/*.comp', 's\*.comp', '!*.bak']");
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("..", folder.path("s/up")).unwrap();
+    let listed = folder.succeed("build m.toml --out out --list").out.replace('\\', "/");
+    assert_eq!(listed, "output out/a.spv\nfolder .\nfolder s\n");
 }

@@ -52,6 +52,54 @@ fn rust_picks_by_features() {
 }
 
 #[test]
+fn needs_are_those_that_reflection_tells() {
+    let cases = [
+        ("a.comp", "layout(binding = 0, scalar) buffer B { float a; vec3 b; };", "", "scalarBlockLayout"),
+        ("a.comp", "layout(binding = 0, scalar) buffer B { vec4 a; };", "", ""),
+        ("a.comp", "layout(binding = 0, std430) uniform B { float a[2]; };", "", "uniformBufferStandardLayout"),
+        ("a.frag", "layout(binding = 0) buffer B { float a; };", "a = 1;", "fragmentStoresAndAtomics"),
+        ("a.frag", "layout(binding = 0) buffer B { float a; };", "", ""),
+        ("a.vert", "layout(binding = 0) buffer B { float a; };", "a = 1;", "vertexPipelineStoresAndAtomics"),
+        (
+            "a.comp",
+            "layout(buffer_reference, scalar) buffer B { float a; vec3 b; };",
+            "B(gl_WorkGroupID.xy).b.x = 1;",
+            "bufferDeviceAddress scalarBlockLayout",
+        ),
+    ];
+    let start = "#version 450\n#extension GL_EXT_scalar_block_layout : require\n\
+        #extension GL_EXT_buffer_reference : require\n#extension GL_EXT_buffer_reference_uvec2 : require";
+    for (name, block, body, needs) in cases {
+        let text = format!("{start}\n{block}\nvoid main() {{ {body} }}");
+        let folder = Folder::with(&[(name, &text), ("m.toml", &format!("sources = '{name}'"))]);
+        folder.succeed("build m.toml --out . --emit c");
+        assert!(folder.text("a.spv.h").contains(&format!("sizeof(a_spv_data), \"{needs}\", 0")), "{block}");
+        let reflection: serde_json::Value = folder.succeed(&format!("reflect {name}")).out.parse().unwrap();
+        assert_eq!(reflection["requirements"]["features"], needs.split_whitespace().collect::<serde_json::Value>());
+    }
+}
+
+#[test]
+fn awkward_names_get_symbols_of_their_own() {
+    let manifest = "sources = '*.comp'\naxes.X = [-1, 1, -2, 'A-L-L']";
+    let folder = Folder::with(&[("光.comp", EMPTY), ("影.comp", EMPTY), ("café.comp", EMPTY), ("m.toml", manifest)]);
+    folder.succeed("build m.toml --out . --emit rust");
+    let program = r#"include!("m.rs");
+        fn main() {
+            let all = [u5149::Variant::Minus1.name(), u5f71::Variant::_1.name(), caf::Variant::_2.name()];
+            print!("{all:?} {}", caf::Variant::ALL_.name());
+        }"#;
+    folder.write("main.rs", program);
+    folder.tool("rustc --edition 2021 main.rs");
+    assert_eq!(folder.tool("./main"), r#"["-1", "1", "-2"] A-L-L"#);
+    if cfg!(unix) {
+        folder.write("a??-b.comp", EMPTY);
+    }
+    folder.succeed("build m.toml --out . --emit c");
+    assert!(folder.text("影.spv.h").contains("u5f71_spv_data") && !folder.text("影.spv.h").contains("??"));
+}
+
+#[test]
 #[ignore = "needs C and C++ compilers"]
 fn c_picks_by_features() {
     let folder = project("c");
@@ -78,7 +126,17 @@ fn c_picks_by_features() {
 
 #[test]
 #[ignore = "needs CMake and a C compiler"]
-fn cmake_rebuilds_what_an_included_file_changes() {
+fn cmake_rebuilds_with_make() {
+    cmake_rebuilds_what_has_changed("Unix Makefiles");
+}
+
+#[test]
+#[ignore = "needs CMake, Ninja and a C compiler"]
+fn cmake_rebuilds_with_ninja() {
+    cmake_rebuilds_what_has_changed("Ninja");
+}
+
+fn cmake_rebuilds_what_has_changed(generator: &str) {
     let module = concat!(env!("CARGO_MANIFEST_DIR"), "/../../cmake/Halfshade.cmake");
     let lists = format!(
         "cmake_minimum_required(VERSION 3.21)\nproject(p C)\ninclude(\"{module}\")\n\
@@ -88,9 +146,9 @@ fn cmake_rebuilds_what_an_included_file_changes() {
         "#include <stdio.h>\n#include \"a.spv.h\"\nint main(void) { printf(\"%d\", (int)sizeof a_spv_data); }";
     let shader = "#version 450\n#include \"more.glsl\"\nvoid main() {}";
     let files =
-        [("CMakeLists.txt", &*lists), ("main.c", program), ("s/a.comp", shader), ("m.toml", "sources = 's/*.comp'")];
+        [("CMakeLists.txt", &*lists), ("main.c", program), ("s/a.comp", shader), ("m.toml", "sources = '**/*.comp'")];
     let folder = Folder::with(&files);
-    folder.tool(&format!("cmake -S . -B 'the build' '-DHALFSHADE_EXECUTABLE={}'", crate::PROGRAM));
+    folder.tool(&format!("cmake -G '{generator}' -S . -B 'the build' '-DHALFSHADE_EXECUTABLE={}'", crate::PROGRAM));
     for more in ["", "layout(binding = 0) buffer B { int b; };"] {
         folder.write("s/more.glsl", more);
         folder.tool("cmake --build 'the build'");
@@ -98,7 +156,15 @@ fn cmake_rebuilds_what_an_included_file_changes() {
         assert_eq!(folder.tool("'./the build/main'"), size.to_string());
     }
     assert!(!folder.tool("cmake --build 'the build'").contains("Building"));
-    folder.write("s/b.comp", EMPTY);
-    folder.tool("cmake --build 'the build'");
-    assert_eq!(folder.listing_of("the build/shaders"), ["a.spv.h", "b.spv.h"]);
+    let build = || folder.tool("cmake --build 'the build'");
+    for name in ["[1]/b.comp", "[1]/c.comp"] {
+        folder.write(name, EMPTY);
+        assert!(build().contains("Configuring"), "{name}");
+    }
+    folder.write("s/a.comp", EMPTY);
+    for name in ["s/more.glsl", "the build/shaders/b.spv.h"] {
+        std::fs::remove_file(folder.path(name)).unwrap();
+        build();
+    }
+    assert_eq!(folder.listing_of("the build/shaders"), ["a.spv.h", "b.spv.h", "c.spv.h"]);
 }

@@ -153,3 +153,16 @@ fn the_version_is_where_scripts_look_for_it() {
     let text = Folder::with(&[]).succeed("glslang --version").out;
     assert!(text.split(':').nth(2).unwrap().starts_with("16.") && text.contains("halfshade"), "{text}");
 }
+
+#[test]
+fn no_option_is_dropped_in_silence() {
+    let folder = Folder::with(&[("a.comp", EMPTY)]);
+    folder.refuse("glslang -V -E -x a.comp", "-x");
+    assert!(folder.succeed("glslang -E --vn name a.comp").err.contains("no effect"));
+    let run = finish(&mut folder.command("glslang -V --stdin -S comp a.comp b.comp"), EMPTY);
+    assert!(run.status == 0 && run.err.contains("no file is compiled"), "{}", run.err);
+    for name in [":a", "a:b", "a::", "a::1"] {
+        folder.refuse(&format!("glslang -V a.comp --vn {name}"), "not a C identifier");
+    }
+    folder.succeed("glslang -V a.comp --vn space::name");
+}

@@ -83,6 +83,7 @@ fn options_reach_the_module() {
     assert_eq!(module("a.comp -DSIZE=gl_MaxDrawBuffers '-flimit=MaxDrawBuffers 3'").workgroup_width(), 3);
     assert_eq!(module("a.comp -DSIZE=gl_MaxDrawBuffers -flimit-file limits").workgroup_width(), 5);
     assert_eq!(module("-std=450 bare.comp --target-spv=spv1.4 --target-env=vulkan1.1").minor_version(), 4);
+    assert_eq!(module("-std=450 bare.comp -fentry-point=other").entry_point().1, "main");
     assert!(module("-std=450 bare.comp -O -O0").has_names() && !module("-std=450 bare.comp -O").has_names());
     folder.refuse("glslc -std=450 bare.comp -O -fmax-id-bound=2", "limit of 2");
 }

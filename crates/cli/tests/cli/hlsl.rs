@@ -18,8 +18,8 @@ fn writes_beside_the_name_with_the_registers_asked_for() {
 fn refuses_what_it_cannot_honour() {
     let folder = Folder::with(&[("a.comp", SHADER)]);
     folder.refuse("compile a.comp --to hlsl --shader-model 6.0", "a.comp:5");
-    folder.refuse("compile a.comp --shader-model 6.2", "need --to hlsl");
-    folder.refuse("compile a.comp --to hlsl -g", "-g is for SPIR-V");
+    folder.misuse("compile a.comp --shader-model 6.2", "need --to hlsl");
+    folder.misuse("compile a.comp --to hlsl -g", "-g is for SPIR-V");
     for option in ["--shader-model 5.1", "--register 1=2"] {
         assert_eq!(folder.run(&format!("compile a.comp --to hlsl {option}")).status, 2, "{option}");
     }

@@ -7,6 +7,7 @@ mod files;
 mod glslang;
 mod glslc;
 mod hlsl;
+mod limits;
 mod manifest;
 mod mapping;
 mod native;
@@ -108,9 +109,20 @@ impl Folder {
     /// Checks that a run fails with status 1, says `words` and makes no file.
     #[track_caller]
     fn refuse(&self, line: &str, words: &str) {
+        self.fail(1, line, words);
+    }
+
+    /// The same for a wrong command line of halfshade's own, whose status is 2.
+    #[track_caller]
+    fn misuse(&self, line: &str, words: &str) {
+        self.fail(2, line, words);
+    }
+
+    #[track_caller]
+    fn fail(&self, status: i32, line: &str, words: &str) {
         let before = self.listing();
         let run = self.run(line);
-        assert!(run.status == 1 && run.err.contains(words), "{line}: status {}: {}", run.status, run.err);
+        assert!(run.status == status && run.err.contains(words), "{line}: status {}: {}", run.status, run.err);
         assert_eq!(self.listing(), before, "{line}");
     }
 }

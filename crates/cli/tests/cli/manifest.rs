@@ -149,3 +149,23 @@ fn symbols_that_would_clash_are_refused() {
     folder.refuse("build m.toml --out out --emit rust", "`a_b`");
     folder.succeed("build m.toml --out out");
 }
+
+#[test]
+fn an_axis_may_be_true_or_false() {
+    let text = "#version 450\n#ifndef X\n#define X 5\n#endif\nlayout(local_size_x = X) in;\nvoid main() {}";
+    let manifest = "sources = 'a.comp'\naxes = { X = [true, false], Y = [true, false] }\nexclude = { Y = true }";
+    let folder = outputs(manifest, &[("a.comp", text)]);
+    assert_eq!(folder.listing_of("out"), ["a.false_false.spv", "a.true_false.spv"]);
+    assert_eq!(["true", "false"].map(|x| folder.module(&format!("out/a.{x}_false.spv")).workgroup_width()), [1, 5]);
+}
+
+#[test]
+fn optimize_takes_size_and_lost_debug_information_is_told() {
+    let text = "#version 450\nlayout(binding = 0) buffer B { float x; };\n\
+        float f(float a) { return sin(a) * a + cos(a); }\nvoid main() { x = f(f(x)); }";
+    let folder = outputs("sources = 'a.comp'\noptimize = 'size'", &[("a.comp", text)]);
+    let [size, speed] = ["-Os", "-O"].map(|level| folder.succeed(&format!("compile a.comp {level} -o -")).bytes);
+    assert!(folder.read("out/a.spv") == size && size != speed);
+    folder.write("m.toml", "sources = 'a.comp'\ndebug = true\nstrip_names = true");
+    assert!(folder.succeed("build m.toml --out out").err.contains("warning: `debug` has no effect"));
+}

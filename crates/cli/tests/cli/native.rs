@@ -73,5 +73,42 @@ fn what_is_missing_is_refused() {
     folder.refuse("compile a.glsl", "stage is unknown");
     folder.refuse("compile a.hlsl", "HLSL input");
     folder.refuse("compile none.comp", "none.comp");
-    assert_eq!(folder.run("compile a.comp --target-env vulkan9").status, 2);
+    folder.write("b.hlsl", EMPTY);
+    folder.succeed("compile b.hlsl --language glsl --stage comp");
+}
+
+#[test]
+fn a_wrong_command_line_has_status_2() {
+    let folder = Folder::with(&[("a.comp", EMPTY)]);
+    folder.misuse("compile a.comp --target-env vulkan9", "vulkan9");
+    folder.misuse("compile a.comp -O0", "-Os for size");
+    folder.misuse("compile a.comp -O -s", "'-s'");
+    folder.misuse("dis a.spv --raw-id --style glslang", "--raw-id");
+    folder.misuse("completions tcsh", "tcsh");
+    folder.succeed("compile a.comp -Os");
+}
+
+#[test]
+fn each_shell_has_completions() {
+    let marks = [("bash", "complete -F"), ("zsh", "#compdef"), ("fish", "complete -c")];
+    for (shell, mark) in marks.into_iter().chain([("powershell", "Register-"), ("elvish", "edit:completion")]) {
+        let script = Folder::with(&[]).succeed(&format!("completions {shell}")).out;
+        assert!([mark, "link-names", "target-env"].iter().all(|word| script.contains(word)), "{shell}");
+    }
+}
+
+#[test]
+fn link_names_replaces_only_halfshade() {
+    let name = format!("bin/glslang{}", std::env::consts::EXE_SUFFIX);
+    let folder = Folder::with(&[(&name, "another program")]);
+    folder.refuse("link-names bin", "--force");
+    assert_eq!((folder.text(&name), folder.listing_of("bin").len()), ("another program".into(), 1));
+    folder.succeed("link-names bin --force");
+    fs::remove_file(folder.path(&name)).unwrap();
+    folder.write(&name, include_str!("../../src/glslc/help.txt"));
+    assert_eq!(folder.succeed("link-names bin").out.lines().count(), 3);
+    for (name, start) in [("glslc", "shaderc"), ("glslang", "Glslang"), ("glslangValidator", "Glslang")] {
+        assert!(folder.tool(&format!("./bin/{name} --version")).starts_with(start), "{name}");
+    }
+    assert_eq!(folder.listing_of("bin").len(), 3);
 }

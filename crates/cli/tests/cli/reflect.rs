@@ -137,5 +137,5 @@ fn faults_and_limits() {
     );
     let folder = Folder::with(&[("bad.comp", FAULTY), ("huge.comp", &huge)]);
     folder.refuse("reflect bad.comp", "bad.comp:3");
-    folder.refuse("reflect huge.comp", "limit of 250000");
+    folder.refuse("reflect huge.comp", "than the limit of");
 }

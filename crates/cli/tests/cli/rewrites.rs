@@ -33,6 +33,9 @@ fn y_is_negated_wherever_the_position_leaves_the_shader() {
             modules(name, &format!("#version 450\n{text}"), "-finvert-y").map(|module| module.all(F_NEGATE).count());
         assert_eq!(counts, [0, count], "{text}");
     }
+    let mesh = "#version 450\n#extension GL_EXT_mesh_shader : require\n\
+                layout(points, max_vertices = 1, max_primitives = 1) out;\nvoid main() {}";
+    Folder::with(&[("a.mesh", mesh)]).refuse("glslc a.mesh --target-env=vulkan1.3 -finvert-y", "in mesh shaders");
 }
 
 #[test]
