@@ -20,7 +20,7 @@ pub enum Profile {
     /// Desktop GLSL.
     #[default]
     Core,
-    /// Desktop GLSL with its deprecated features, for which there is no SPIR-V.
+    /// Desktop GLSL with its deprecated features, which Vulkan lacks.
     Compatibility,
     /// ESSL.
     Es,
@@ -35,21 +35,36 @@ pub struct Version {
     pub profile: Profile,
 }
 
+const DESKTOP: [u16; 13] = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
+const ES: [u16; 4] = [100, 300, 310, 320];
+
 impl Version {
+    /// The version that a number and the word after it name.
+    pub(crate) fn named(number: &str, profile: Option<&str>) -> Result<Version, String> {
+        let Some(number) = number.parse().ok().filter(|number| DESKTOP.contains(number) || ES.contains(number)) else {
+            return Err(format!("{number} is not a version of GLSL"));
+        };
+        let profile = match (profile, ES.contains(&number)) {
+            (None, true) if number == 100 => Profile::Es,
+            (None, false) => Profile::Core,
+            (Some(_), _) if number < 150 => return Err(format!("version {number} takes no profile")),
+            (Some("es"), true) => Profile::Es,
+            (_, true) => return Err(format!("version {number} needs the profile `es`")),
+            (Some("core"), false) => Profile::Core,
+            (Some("compatibility"), false) => Profile::Compatibility,
+            (Some(_), false) => return Err(format!("the profile of version {number} is `core` or `compatibility`")),
+        };
+        Ok(Version { number, profile })
+    }
+
     /// Reads a number with an optional profile behind it, such as `450`, `450core` or `310es`.
     pub fn parse(text: &str) -> Option<Version> {
         let (number, profile) = text.split_at_checked(3)?;
-        let number = number.parse().ok()?;
-        let is_es = matches!(number, 100 | 300 | 310 | 320);
-        let is_desktop = matches!(number, 110..=150 | 330 | 400..=460) && number % 10 == 0;
-        let profile = match profile {
-            "" if is_es => Profile::Es,
-            "" | "core" => Profile::Core,
-            "compatibility" => Profile::Compatibility,
-            "es" => Profile::Es,
-            _ => return None,
-        };
-        (is_es || is_desktop).then_some(Version { number, profile })
+        // Unlike in a `#version` line, the profile that the number implies may always be written or left out.
+        let is_es = ES.contains(&number.parse().ok()?);
+        let is_implied = profile.is_empty() || profile == if is_es { "es" } else { "core" };
+        let profile = if is_implied { (is_es && number != "100").then_some("es") } else { Some(profile) };
+        Version::named(number, profile).ok()
     }
 }
 

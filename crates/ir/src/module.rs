@@ -133,6 +133,11 @@ impl Module {
         self.instructions.len()
     }
 
+    /// The bytes of all names and strings.
+    pub fn text_size(&self) -> usize {
+        self.text.len()
+    }
+
     /// Every value so far, each constant after its operands.
     pub fn values(&self) -> impl Iterator<Item = Value> + use<> {
         (0..self.instructions.len() as u32).map(Value)

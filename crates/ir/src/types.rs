@@ -351,7 +351,12 @@ impl Types {
             self.opaque_lists.push(list);
             list
         });
-        self.intern(TypeKind::Opaque { op, operands })
+        let depths = self.operands(operands).iter().map(|operand| match operand.kind() {
+            crate::OperandKind::Type(ty) => self.contents(ty).depth.saturating_add(1),
+            _ => 0,
+        });
+        let contents = Contents { opaque: true, depth: depths.max().unwrap_or(0), ..Contents::default() };
+        self.insert(TypeKind::Opaque { op, operands }, contents)
     }
 
     /// The operands of a [`TypeKind::Opaque`].

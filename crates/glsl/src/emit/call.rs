@@ -1,9 +1,10 @@
 //! The instructions for calls. An `out` argument is copied back from a temporary after the call (GLSL 4.60 §6.1.1).
 
 use halfshade_ir::spv::Op;
-use halfshade_ir::{List, Operand, Type, Value};
+use halfshade_ir::{List, Operand, Type, TypeKind, Value};
 
 use crate::expression::{Node, NodeId};
+use crate::language::barrier::{DEVICE, QUEUE_FAMILY};
 use crate::parse::{FunctionId, Marks, Parser, Storage};
 use crate::table::function::{Call, Mode, Recipe, Slot};
 
@@ -72,6 +73,13 @@ impl Parser {
             self.operand_stack.push(operand);
         }
         let result = self.flagged(node, |parser| parser.ir.emit(op, node.ty, &parser.operand_stack[start..]));
+        if function.intrinsic.is_some() {
+            for index in start..self.operand_stack.len() {
+                if let Some(value) = self.operand_stack[index].as_value() {
+                    self.keep_sampler_by_use(value);
+                }
+            }
+        }
         self.operand_stack.truncate(start);
         self.copy_back(first_place);
         result
@@ -102,6 +110,9 @@ impl Parser {
             }
         }
         let result = self.flagged(node, |parser| parser.follow_recipe(call.row.recipe, &call, &values));
+        for &value in &values {
+            self.keep_sampler_by_use(value);
+        }
         if let Some(place) = target {
             self.store(&place, result);
         }
@@ -109,6 +120,32 @@ impl Parser {
         self.spare_values.push(values);
         self.copy_back(first_place);
         result
+    }
+
+    /// A combined sampler must be made in the block that uses it, but a later argument may have branched.
+    #[inline]
+    fn keep_sampler_by_use(&mut self, value: Value) {
+        if matches!(self.ir[value].op, Op::SampledImage | Op::CopyObject) {
+            self.move_sampler(value);
+        }
+    }
+
+    fn move_sampler(&mut self, sampler: Value) {
+        if !matches!(self.ir.types.kind(self.ir[sampler].ty), TypeKind::SampledImage(_)) {
+            return;
+        }
+        let Some(from) = self.ir.code.iter().rposition(|&value| value == sampler) else { return };
+        let after = &self.ir.code[from + 1..];
+        let Some(distance) = after.iter().position(|&value| self.ir.operands(value).contains(&sampler.into())) else {
+            return;
+        };
+        // A call branches once it is inlined.
+        if after[..distance].iter().any(|&value| matches!(self.ir[value].op, Op::If | Op::FunctionCall)) {
+            self.ir.code[from..=from + distance].rotate_left(1);
+            if self.ir[sampler].op == Op::CopyObject {
+                self.keep_sampler_by_use(self.ir.operands(sampler)[0].value());
+            }
+        }
     }
 
     /// Appends the code of a recipe, for a call whose arguments have these values.
@@ -147,7 +184,7 @@ impl Parser {
     }
 
     pub fn device_scope(&mut self) -> Value {
-        self.ir.module.u32(if self.ir.module.vulkan_memory_model { 5 } else { 1 })
+        self.ir.module.u32(if self.ir.module.vulkan_memory_model { QUEUE_FAMILY } else { DEVICE })
     }
 
     /// [`Parser::static_value`] where a constant is due, which the length of a cooperative matrix then counts as.

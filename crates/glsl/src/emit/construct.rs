@@ -92,6 +92,14 @@ impl Parser {
         for argument in start..end {
             let value = self.operand_stack[argument].value();
             let from = self.ir[value].ty;
+            if !from.is_numeric() {
+                if !self.has_room() {
+                    return self.ir.emit(Op::Undef, ty, &[]);
+                }
+                if self.ir[value].is_constant() {
+                    self.folded_parts += self.component_count(from).unwrap_or(1).min(size) as usize;
+                }
+            }
             for column in 0..from.columns() {
                 let vector = if from.is_matrix() { self.ir.extract(value, column) } else { value };
                 let vector = self.ir.convert(vector, scalar);

@@ -9,7 +9,7 @@ use halfshade_ir::spv::Op;
 use halfshade_ir::{Flags, Operand, Scalar, Type, TypeKind, Value};
 
 pub use self::operator::scalar_op;
-pub use self::place::{Place, coherence_scope};
+pub use self::place::Place;
 use crate::expression::{Binary, Node, NodeId, NodeKind};
 use crate::parse::Parser;
 
@@ -54,6 +54,9 @@ impl Parser {
 
     fn computed_value(&mut self, id: NodeId) -> Value {
         let node = *self.node(id);
+        if !self.has_room_for_code() {
+            return self.ir.emit(Op::Undef, node.ty, &[]);
+        }
         if node.class.is_some() {
             // Real shaders update `writeonly` memory with `|=`, so only a plain read of it is an error.
             if node.marks.contains(crate::parse::Marks::WRITE_ONLY)
@@ -147,6 +150,7 @@ impl Parser {
             let node = self.nodes[self.node_stack.pop().unwrap_or(id).index()];
             let NodeKind::Binary(operator, _, right) = node.kind else { continue };
             value = match operator {
+                _ if !self.has_room_for_code() => self.ir.emit(Op::Undef, node.ty, &[]),
                 Binary::Comma => self.value(right),
                 Binary::And | Binary::Or if !self.node(right).cheap => self.short_circuit(operator, value, right),
                 _ => self.with_operand(&node, right, |parser, right| {

@@ -135,7 +135,11 @@ impl Parser {
         };
         let mut result = None;
         for index in 0..count {
+            if !self.has_room() {
+                return self.ir.emit(Op::Undef, Type::BOOL, &[]);
+            }
             let (a, b) = (self.ir.extract(left, index), self.ir.extract(right, index));
+            self.folded_parts += usize::from(self.ir[a].is_constant());
             let part = self.compare(operator, a, b);
             result = Some(result.map_or(part, |so_far| self.ir.binary(join, Type::BOOL, so_far, part)));
         }

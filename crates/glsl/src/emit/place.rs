@@ -4,7 +4,7 @@ use halfshade_ir::spv::{Op, StorageClass};
 use halfshade_ir::{Flags, Operand, Scalar, Type, Value};
 
 use crate::expression::{NodeId, NodeKind};
-use crate::language::heap;
+use crate::language::{barrier, heap};
 use crate::parse::{Marks, Parser, VariableId};
 
 /// SPIR-V's memory access bits.
@@ -22,13 +22,13 @@ pub struct Place {
 }
 
 /// The scope at which accesses with these marks are coherent under the Vulkan memory model.
-pub fn coherence_scope(marks: Marks) -> Option<u32> {
+fn coherence_scope(marks: Marks) -> Option<u32> {
     let scopes = [
-        (Marks::COHERENT | Marks::VOLATILE | Marks::QUEUE_FAMILY_COHERENT, 5),
-        (Marks::DEVICE_COHERENT, 1),
-        (Marks::WORKGROUP_COHERENT, 2),
-        (Marks::SUBGROUP_COHERENT, 3),
-        (Marks::SHADER_CALL_COHERENT, 6),
+        (Marks::COHERENT | Marks::VOLATILE | Marks::QUEUE_FAMILY_COHERENT, barrier::QUEUE_FAMILY),
+        (Marks::DEVICE_COHERENT, barrier::DEVICE),
+        (Marks::WORKGROUP_COHERENT, barrier::WORKGROUP),
+        (Marks::SUBGROUP_COHERENT, barrier::SUBGROUP),
+        (Marks::SHADER_CALL_COHERENT, barrier::SHADER_CALL),
     ];
     scopes.iter().find(|scope| marks.intersects(scope.0)).map(|scope| scope.1)
 }
@@ -125,7 +125,7 @@ impl Parser {
     pub fn memory_access(&mut self, id: NodeId, is_write: bool) -> (u32, Option<Value>) {
         let node = self.node(id);
         let mut marks = node.marks;
-        let mut mask = if marks.contains(Marks::NONTEMPORAL) && node.class != Some(StorageClass::UniformConstant) {
+        let mask = if marks.contains(Marks::NONTEMPORAL) && node.class != Some(StorageClass::UniformConstant) {
             NONTEMPORAL
         } else {
             0
@@ -146,10 +146,22 @@ impl Parser {
             Some(StorageClass::Input) if marks.contains(Marks::VOLATILE) => return (VOLATILE, None),
             _ => return (mask, None),
         }
+        let (bits, scope) =
+            self.model_operands(marks, [VOLATILE, NON_PRIVATE, if is_write { MAKE_AVAILABLE } else { MAKE_VISIBLE }]);
+        (mask | bits, scope)
+    }
+
+    /// What the Vulkan memory model makes of the marks of an access: a mask of the given bits, and its scope.
+    #[inline]
+    pub fn model_operands(
+        &mut self,
+        marks: Marks,
+        [volatile, non_private, coherent]: [u32; 3],
+    ) -> (u32, Option<Value>) {
         let scope = coherence_scope(marks);
-        mask |= if marks.contains(Marks::VOLATILE) { VOLATILE } else { 0 };
-        mask |= if scope.is_some() || marks.contains(Marks::NON_PRIVATE) { NON_PRIVATE } else { 0 };
-        mask |= scope.map_or(0, |_| if is_write { MAKE_AVAILABLE } else { MAKE_VISIBLE });
+        let mut mask = scope.map_or(0, |_| non_private | coherent);
+        mask |= if marks.contains(Marks::VOLATILE) { volatile } else { 0 };
+        mask |= if marks.contains(Marks::NON_PRIVATE) { non_private } else { 0 };
         (mask, scope.map(|scope| self.ir.u32(scope)))
     }
 

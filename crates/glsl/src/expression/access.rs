@@ -250,7 +250,7 @@ impl Parser {
         };
         let in_buffer = matches!(class, StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer)
             || heap::holds(self, array)
-            || (class == StorageClass::Uniform && self.dialect.has(Ext::EXT_uniform_buffer_unsized_array));
+            || (class == StorageClass::Uniform && self.names_extension(Ext::EXT_uniform_buffer_unsized_array));
         in_buffer
             && self
                 .ir

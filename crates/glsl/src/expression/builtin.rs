@@ -9,6 +9,32 @@ use crate::parse::{Marks, Parser, Precision, TokenId};
 use crate::table::Row;
 use crate::table::function::{Call, FunctionRow, Mode, Parameter, Pattern, ResultPrecision, Shapes};
 
+impl Call {
+    pub fn type_of(&self, parser: &Parser, index: usize) -> Type {
+        parser.argument_type(self.arguments, index)
+    }
+
+    /// The bits of an argument that is a constant.
+    pub fn bits_of(&self, parser: &Parser, index: usize) -> Option<u64> {
+        parser.ir.bits(parser.static_value(parser.argument(self.arguments, index))?)
+    }
+
+    /// Converts an argument implicitly, or reports that it cannot be.
+    pub fn coerce(&self, parser: &mut Parser, index: usize, ty: Type) {
+        let node = parser.argument(self.arguments, index);
+        let converted = parser.coerce(node, ty, parser.node(node).token, "pass");
+        parser.set_argument(self.arguments, index, converted);
+    }
+
+    /// Unless `condition` holds, reports the function's name followed by `rest`.
+    pub fn ensure(&self, parser: &mut Parser, condition: bool, rest: &str) -> bool {
+        if !condition {
+            parser.error_about(self.token, rest);
+        }
+        condition
+    }
+}
+
 impl Parser {
     pub fn shape_of(&self, ty: Type) -> Shapes {
         match self.ir.types.kind(ty) {

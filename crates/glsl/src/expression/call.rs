@@ -7,6 +7,19 @@ use super::convert::Fit;
 use super::{Node, NodeId, NodeKind};
 use crate::parse::{Binding, FunctionId, Marks, Parameter, Parser, Storage, TokenId};
 use crate::table::Row;
+use crate::table::function::Call;
+
+/// Past this number of overloads, a name's choices are remembered.
+const FEW_OVERLOADS: usize = 32;
+/// How many of those choices a shader may ask for, each of which looks at every overload.
+const MAX_SEARCHES: usize = 8192;
+
+enum Choice {
+    Own(FunctionId),
+    Builtin(Call),
+    Ambiguous,
+    None,
+}
 
 /// The overloads that can take a call's arguments, with how each argument fits.
 pub(super) struct Candidates<T> {
@@ -35,11 +48,10 @@ impl<T: Copy> Candidates<T> {
     pub fn best(&self, count: usize, is_better: impl Fn(Fit, Fit) -> bool) -> Option<T> {
         let fits = |index: usize| &self.fits[index * count..][..count];
         let wins = |a: usize, b: usize| fits(a).iter().zip(fits(b)).any(|(&x, &y)| is_better(x, y));
-        let indices = 0..self.overloads.len();
-        indices
-            .clone()
-            .find(|&a| indices.clone().all(|b| a == b || (wins(a, b) && !wins(b, a))))
-            .map(|index| self.overloads[index])
+        let beats = |a: usize, b: usize| wins(a, b) && !wins(b, a);
+        let mut indices = 0..self.overloads.len();
+        let best = indices.clone().reduce(|best, next| if beats(next, best) { next } else { best })?;
+        indices.all(|other| other == best || beats(best, other)).then(|| self.overloads[best])
     }
 }
 
@@ -55,15 +67,50 @@ impl Parser {
         if self.any_poison(arguments) {
             return self.poison(name);
         }
+        let choice = match own {
+            Some(latest) if self.functions.get(latest).overload_count > FEW_OVERLOADS => {
+                self.choose_among_many(name, latest, arguments)
+            }
+            _ => self.choose(name, own, arguments),
+        };
+        match choice {
+            Choice::Own(id) => self.own_call(id, arguments, name),
+            Choice::Builtin(call) => self.builtin_call(call),
+            Choice::Ambiguous => self.ambiguous(name, arguments),
+            Choice::None => self.no_overload(name, own, arguments),
+        }
+    }
+
+    #[cold]
+    fn choose_among_many(&mut self, name: TokenId, latest: FunctionId, arguments: List) -> Choice {
+        let key = (latest, (0..arguments.len as usize).map(|index| self.argument_type(arguments, index)).collect());
+        if let Some(&known) = self.functions.choices.get(&key) {
+            return known.map_or_else(|| self.choose(name, None, arguments), Choice::Own);
+        }
+        self.functions.searches += 1;
+        if self.functions.searches > MAX_SEARCHES {
+            self.give_up(name, &format!("different calls of names with over {FEW_OVERLOADS} overloads"), MAX_SEARCHES);
+        }
+        let choice = self.choose(name, Some(latest), arguments);
+        match choice {
+            Choice::Own(id) => self.functions.choices.insert(key, Some(id)),
+            Choice::Builtin(_) => self.functions.choices.insert(key, None),
+            Choice::Ambiguous | Choice::None => None,
+        };
+        choice
+    }
+
+    #[inline]
+    fn choose(&mut self, name: TokenId, own: Option<FunctionId>, arguments: List) -> Choice {
         let is_exact = |&id: &FunctionId| {
             let types = self.arguments[arguments.range()].iter().map(|&argument| self.node(argument).ty);
             self.functions.parameters(id).iter().map(|parameter| parameter.ty).eq(types)
         };
         if let Some(id) = own.and_then(|latest| self.functions.overloads(latest).find(is_exact)) {
-            return self.own_call(id, arguments, name);
+            return Choice::Own(id);
         }
         if let Some(call) = self.exact_builtin(name, arguments) {
-            return self.builtin_call(call);
+            return Choice::Builtin(call);
         }
         let candidates = self.own_candidates(own, arguments);
         // Without the sized types, the specification ranks no conversion of `int` above another, but for `double`.
@@ -72,12 +119,12 @@ impl Parser {
             a < b && (ranks_all || a <= Fit::Promotion || (a, b) == (Fit::IntegerToFloat, Fit::IntegerToDouble))
         };
         match candidates.best(arguments.len as usize, is_better) {
-            Some(id) => self.own_call(id, arguments, name),
-            None if !candidates.is_empty() => self.ambiguous(name, arguments),
+            Some(id) => Choice::Own(id),
+            None if !candidates.is_empty() => Choice::Ambiguous,
             None => match self.inexact_builtin(name, arguments) {
-                Ok(call) => self.builtin_call(call),
-                Err(true) => self.ambiguous(name, arguments),
-                Err(false) => self.no_overload(name, own, arguments),
+                Ok(call) => Choice::Builtin(call),
+                Err(true) => Choice::Ambiguous,
+                Err(false) => Choice::None,
             },
         }
     }

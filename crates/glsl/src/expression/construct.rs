@@ -5,13 +5,13 @@ use halfshade_ir::{Image, Instruction, List, Scalar, ScalarSet, Type, TypeKind};
 
 use super::{Node, NodeId, NodeKind};
 use crate::extension::Ext;
+use crate::language::UVEC2;
 use crate::language::ml::cooperative_matrix;
 use crate::parse::{Parser, TokenId};
 use crate::table::gate::Gate;
 
 const REFERENCES_AS_VECTORS: Gate = Gate::extension(&[Ext::EXT_buffer_reference_uvec2]);
 const U64: Type = Type::of(Scalar::U64);
-const UVEC2: Type = Type::vector(Scalar::U32, 2);
 
 /// Why a constructor cannot take its arguments, or nothing if that is reported already.
 type Fault = Option<String>;

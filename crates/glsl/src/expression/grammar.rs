@@ -1,11 +1,11 @@
 //! The grammar of expressions (GLSL 4.60 §5.1).
 
-use halfshade_ir::{List, Scalar, Type, TypeKind};
+use halfshade_ir::{List, Type, TypeKind};
 
 use super::{Binary, NodeId, NodeKind, Unary};
 use crate::extension::Ext;
 use crate::parse::{Binding, Marks, Parse, Parser, SyntaxError, TokenId, Word};
-use crate::table::gate::Gate;
+
 use crate::table::keyword::Keyword;
 use crate::table::variable::Origin;
 use crate::token::Kind;
@@ -139,6 +139,7 @@ impl Parser {
     fn postfix_expression(&mut self) -> Parse<NodeId> {
         let mut node = self.primary_expression()?;
         loop {
+            self.check_expression_size()?;
             node = match self.peek() {
                 Kind::LeftBracket => {
                     let token = self.advance();
@@ -168,24 +169,9 @@ impl Parser {
         if self.peek() == Kind::LeftParen && matches!(self.text(name), "length" | "length64") {
             self.advance();
             self.expect(Kind::RightParen)?;
-            let length = self.length(base, name);
-            return Ok(if matches!(self.text(name), "length" | "length64") {
-                length
-            } else {
-                self.widen_length(length, name)
-            });
+            return Ok(self.length(base, name));
         }
         Ok(self.field(base, name))
-    }
-
-    /// `.length64()`, given `.length()`. Only a buffer's size can exceed 32 bits.
-    fn widen_length(&mut self, length: NodeId, name: TokenId) -> NodeId {
-        self.require_name(&const { Gate::extension(&[Ext::EXT_shader_64bit_indexing]) }, name);
-        if !matches!(self.node(length).kind, NodeKind::Length(_)) {
-            return self.convert(length, Scalar::I64);
-        }
-        self.node_mut(length).ty = Type::of(Scalar::I64);
-        length
     }
 
     #[inline]
@@ -222,6 +208,7 @@ impl Parser {
             Kind::String => {
                 self.advance();
                 let value = self.ir.module.string(self.pp.interner.text(token.symbol()));
+                self.has_room();
                 Ok(self.push_node(Parser::leaf(NodeKind::Value(value), Type::VOID, id)))
             }
             _ => Err(self.expected("an expression")),
@@ -236,7 +223,8 @@ impl Parser {
         }
         let ty = self.type_specifier()?;
         if !self.eat(Kind::RightParen) {
-            // It starts a constructor. A faulty type is not read again, so that it is reported once.
+            // It starts a constructor.
+            self.type_read_ahead = Some((token, ty, self.position));
             self.position = token;
             return if ty == Type::ERROR { Err(SyntaxError) } else { Ok(None) };
         }
@@ -277,7 +265,13 @@ impl Parser {
                 _ => Err(self.expected("an expression")),
             },
             _ => {
-                let ty = self.type_specifier()?;
+                let ty = match self.type_read_ahead {
+                    Some((start, ty, end)) if start == token => {
+                        self.position = end;
+                        ty
+                    }
+                    _ => self.type_specifier()?,
+                };
                 let arguments = self.argument_list()?;
                 Ok(self.construct(ty, arguments, token))
             }

@@ -76,6 +76,9 @@ impl Parser {
                 [a, b] if a.is_numeric() && b.is_numeric() && a.scalar() != b.scalar() => {
                     self.error_with_hint(token, message, "convert one operand to the other's type with a constructor");
                 }
+                _ if types.iter().any(|&ty| self.is_incomplete(ty)) => {
+                    self.error_with_hint(token, message, "declare the buffer reference's members before this use");
+                }
                 _ => self.error(token, message),
             }
         }
@@ -106,10 +109,17 @@ impl Parser {
         (allowed && (with_scalar || self.same_shape(left, right))).then_some(shaped)
     }
 
+    /// Whether a type is a buffer reference that has no members so far, and so no size.
+    fn is_incomplete(&self, ty: Type) -> bool {
+        matches!(self.ir.types.kind(ty), TypeKind::Reference(id) if self.structs.members(id).is_empty())
+    }
+
     /// `ref + n`, `ref - n` and `ref - ref` (GL_EXT_buffer_reference2).
     fn reference_typing(&self, operator: Binary, left: Type, right: Type) -> Option<Typing> {
         let is_reference = |ty| match self.ir.types.kind(ty) {
-            TypeKind::Reference(id) => !self.ir.types.contents(self.ir.types.get_struct(id).ty).runtime_array,
+            TypeKind::Reference(id) => {
+                !self.is_incomplete(ty) && !self.ir.types.contents(self.ir.types.get_struct(id).ty).runtime_array
+            }
             _ => false,
         };
         match operator {
@@ -193,7 +203,10 @@ impl Parser {
                     return self.no_operator(token, &[a, b]);
                 };
                 (left, right) = (self.convert_to(left, to_left), self.convert_to(right, to_right));
-                if !a.is_numeric() && !self.check_comparison_size(a, token) {
+                if !a.is_numeric()
+                    && matches!(operator, Binary::Equal | Binary::NotEqual)
+                    && !self.check_comparison_size(a, token)
+                {
                     return self.poison(token);
                 }
                 ty
@@ -292,6 +305,9 @@ impl Parser {
         let inner = *self.node(operand);
         if inner.ty == Type::ERROR {
             return operand;
+        }
+        if inner.ty == Type::VOID {
+            return self.fail(token, "`nonuniformEXT` needs a value");
         }
         // A descriptor stays in memory, since a function or an atomic may need its pointer.
         if inner.class.is_some() && self.holds_descriptors(inner.ty) {

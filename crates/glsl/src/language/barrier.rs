@@ -1,5 +1,5 @@
-//! Barriers, with the scopes and semantics of GL_KHR_memory_scope_semantics, split barriers, and the geometry shader's functions
-//! (GLSL 4.60 §8.13, §8.16 and §8.17).
+//! Barriers, with the scopes and semantics of GL_KHR_memory_scope_semantics, and split barriers
+//! (GLSL 4.60 §8.16 and §8.17).
 
 use halfshade_ir::spv::Op;
 use halfshade_ir::{Scalar, Stage, Type, Value};
@@ -8,7 +8,7 @@ use crate::extension::Ext::*;
 use crate::parse::Parser;
 use crate::table::Table;
 use crate::table::function::*;
-use crate::table::gate::{Gate, NEVER, Stages};
+use crate::table::gate::{Gate, Stages};
 use crate::table::variable::{VariableRow, constant};
 
 /// SPIR-V's scopes.
@@ -17,6 +17,7 @@ pub const WORKGROUP: u32 = 2;
 pub const SUBGROUP: u32 = 3;
 pub const INVOCATION: u32 = 4;
 pub const QUEUE_FAMILY: u32 = 5;
+pub const SHADER_CALL: u32 = 6;
 
 /// SPIR-V's memory semantics.
 pub const ACQUIRE: u32 = 0x2;
@@ -35,9 +36,6 @@ pub const ALL_MEMORY: u32 = BUFFER_MEMORY | SHARED_MEMORY | COUNTER_MEMORY | IMA
 pub const SCOPED: &Gate = &Gate::extension(&[KHR_memory_scope_semantics]);
 const MEMORY: Gate = Gate::since(420, 310).or(&[ARB_shader_image_load_store, ARB_compute_shader]);
 const FENCE: FunctionRow = family(&MEMORY).row("", VOID, &[], op(Op::MemoryBarrier));
-const GEOMETRY: FunctionRow = family(&Gate::ALWAYS.stages(Stages::GEOMETRY));
-const STREAMS: FunctionRow =
-    family(&Gate::since(400, NEVER).or(&[ARB_gpu_shader5, NV_gpu_shader5]).stages(Stages::GEOMETRY));
 
 const fn fence(name: &'static str, operands: &'static [Slot]) -> FunctionRow {
     FENCE.named(name, op(Op::MemoryBarrier)).operands(operands)
@@ -61,7 +59,7 @@ pub const TABLE: Table = Table {
         scoped("gl_ScopeSubgroup", SUBGROUP),
         scoped("gl_ScopeInvocation", INVOCATION),
         scoped("gl_ScopeQueueFamily", QUEUE_FAMILY),
-        scoped("gl_ScopeShaderCallEXT", 6),
+        scoped("gl_ScopeShaderCallEXT", SHADER_CALL),
         scoped("gl_SemanticsRelaxed", 0),
         scoped("gl_SemanticsAcquire", ACQUIRE),
         scoped("gl_SemanticsRelease", RELEASE),
@@ -102,10 +100,6 @@ pub const TABLE: Table = Table {
         ]),
         scoped_barrier("controlBarrierArrive", &[SCOPE, SCOPE, SCOPE, SCOPE], Op::ControlBarrierArriveEXT).gate(&SPLIT),
         scoped_barrier("controlBarrierWait", &[SCOPE, SCOPE, SCOPE, SCOPE], Op::ControlBarrierWaitEXT).gate(&SPLIT),
-        GEOMETRY.row("EmitVertex", VOID, &[], op(Op::EmitVertex)),
-        GEOMETRY.row("EndPrimitive", VOID, &[], op(Op::EndPrimitive)),
-        STREAMS.row("EmitStreamVertex", VOID, &[INT.mode(Mode::Constant)], op(Op::EmitStreamVertex)),
-        STREAMS.row("EndStreamPrimitive", VOID, &[INT.mode(Mode::Constant)], op(Op::EndStreamPrimitive)),
     ],
     ..Table::EMPTY
 };
@@ -119,6 +113,9 @@ pub const fn scoped_barrier(name: &'static str, parameters: &'static [Parameter]
         |parser, call| {
             let count = call.arguments.len as usize;
             check_semantics(parser, call, count - 3, count - 2, Op(call.row.data as u16));
+            if count == 4 {
+                check_execution_scope(parser, call);
+            }
         },
     )
 }
@@ -128,6 +125,21 @@ impl Parser {
     pub fn is_always_reached(&self) -> bool {
         self.functions.is_in_entry_point() && self.flow.branches == 0 && !self.flow.has_returned
     }
+}
+
+/// Checks the first argument, which says who waits for whom.
+fn check_execution_scope(parser: &mut Parser, call: &Call) {
+    let Some(scope) = call.bits_of(parser, 0) else { return };
+    let has_workgroups = Stages::WORKGROUP.union(Stages::TESS_CONTROL).has(parser.dialect.stage);
+    let fault = match scope as u32 {
+        scope if !(DEVICE..=SHADER_CALL).contains(&scope) => "the execution scope is not a `gl_Scope` value",
+        _ if !parser.dialect.target.is_vulkan() => return,
+        SUBGROUP => return,
+        WORKGROUP if has_workgroups => return,
+        _ if has_workgroups => "in Vulkan, the execution scope must be `gl_ScopeWorkgroup` or `gl_ScopeSubgroup`",
+        _ => "in Vulkan, the execution scope must be `gl_ScopeSubgroup` in this stage",
+    };
+    parser.error(call.token, fault);
 }
 
 fn check_barrier(parser: &mut Parser, call: &mut Call) {
@@ -164,7 +176,7 @@ fn explicit_barrier(parser: &mut Parser, call: &Call, values: &[Value]) -> Value
 
 /// Checks the memory scope at argument `scope`, the storage classes at `index` and the semantics after it, for the instruction `op`.
 pub fn check_semantics(parser: &mut Parser, call: &Call, scope: usize, index: usize, op: Op) {
-    let word = |index| known_word(parser, call, index);
+    let word = |index| call.bits_of(parser, index).map(|bits| bits as u32);
     let (Some(storage), Some(semantics)) = (word(index), word(index + 1)) else { return };
     let needs_model = semantics & (MAKE_AVAILABLE | MAKE_VISIBLE | VOLATILE) != 0 || storage & OUTPUT_MEMORY != 0;
     let scope = word(scope);
@@ -174,7 +186,7 @@ pub fn check_semantics(parser: &mut Parser, call: &Call, scope: usize, index: us
         Op::MemoryBarrier | Op::ControlBarrier | Op::ControlBarrierArriveINTEL | Op::ControlBarrierWaitINTEL
     );
     let faults = [
-        (scope.is_some_and(|scope| !(DEVICE..=6).contains(&scope)), "this is not a `gl_Scope` value"),
+        (scope.is_some_and(|scope| !(DEVICE..=SHADER_CALL).contains(&scope)), "this is not a `gl_Scope` value"),
         (semantics & !(order | MAKE_AVAILABLE | MAKE_VISIBLE | VOLATILE) != 0, "these are not `gl_Semantics` bits"),
         (
             storage & !(BUFFER_MEMORY | SHARED_MEMORY | IMAGE_MEMORY | OUTPUT_MEMORY) != 0,
@@ -202,14 +214,10 @@ pub fn check_semantics(parser: &mut Parser, call: &Call, scope: usize, index: us
     parser.wants_memory_model |= needs_model || scope == Some(QUEUE_FAMILY);
 }
 
-fn known_word(parser: &Parser, call: &Call, index: usize) -> Option<u32> {
-    parser.ir.bits(parser.static_value(parser.argument(call.arguments, index))?).map(|bits| bits as u32)
-}
-
 /// A failed comparison can ask for no more than a successful one, whose storage classes are argument `index`.
 pub fn check_unequal_semantics(parser: &mut Parser, call: &Call, index: usize) {
     let [Some(storage), Some(equal), Some(unequal_storage), Some(unequal)] =
-        [0, 1, 2, 3].map(|offset| known_word(parser, call, index + offset))
+        [0, 1, 2, 3].map(|offset| call.bits_of(parser, index + offset).map(|bits| bits as u32))
     else {
         return;
     };

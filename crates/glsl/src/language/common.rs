@@ -3,6 +3,7 @@
 use halfshade_ir::spv::{Op, Std450};
 use halfshade_ir::{Scalar, ScalarSet, Value};
 
+use super::NUMBERS;
 use crate::emit::scalar_op;
 use crate::expression::Binary;
 use crate::extension::Ext::*;
@@ -11,7 +12,6 @@ use crate::table::Table;
 use crate::table::function::*;
 use crate::table::gate::{Gate, NEVER};
 
-const NUMBERS: ScalarSet = ScalarSet::FLOATS.or(ScalarSet::INTEGERS);
 const BOOLS: Parameter = like(Scalar::Bool);
 const GPU_SHADER5: &Gate = &Gate::since(400, 320).or(&[
     EXT_gpu_shader5,

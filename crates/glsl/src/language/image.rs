@@ -3,7 +3,6 @@
 use halfshade_ir::spv::{Dim, ImageFormat, Op};
 use halfshade_ir::{Image, Module, Operand, Scalar, Type, TypeKind, Value};
 
-use crate::emit::coherence_scope;
 use crate::extension::Ext::*;
 use crate::parse::{Marks, Parser};
 use crate::table::Table;
@@ -170,15 +169,13 @@ fn check_access(parser: &mut Parser, call: &mut Call) {
 fn memory_operands(parser: &mut Parser, marks: Marks, writes: bool) -> (u32, Option<Value>) {
     let is_nontemporal =
         marks.contains(Marks::NONTEMPORAL) && parser.dialect.target.spirv >= halfshade_ir::SpirvVersion::V1_6;
-    let mut mask = if is_nontemporal { NONTEMPORAL } else { 0 };
+    let mask = if is_nontemporal { NONTEMPORAL } else { 0 };
     if !parser.ir.vulkan_memory_model {
         return (mask, None);
     }
-    let scope = coherence_scope(marks);
-    mask |= scope.map_or(0, |_| NON_PRIVATE | if writes { MAKE_AVAILABLE } else { MAKE_VISIBLE });
-    mask |= if marks.contains(Marks::NON_PRIVATE) { NON_PRIVATE } else { 0 };
-    mask |= if marks.contains(Marks::VOLATILE) { VOLATILE } else { 0 };
-    (mask, scope.map(|scope| parser.ir.u32(scope)))
+    let (bits, scope) =
+        parser.model_operands(marks, [VOLATILE, NON_PRIVATE, if writes { MAKE_AVAILABLE } else { MAKE_VISIBLE }]);
+    (mask | bits, scope)
 }
 
 fn read_or_write(parser: &mut Parser, call: &Call, values: &[Value]) -> Value {

@@ -11,6 +11,8 @@ use crate::table::gate::Gate;
 use crate::table::keyword::{Keyword, keyword};
 use crate::token::Kind;
 
+/// Each `spirv_type` is compared with all before it.
+const MAX_TYPES: usize = 1024;
 const GATE: &Gate = &Gate::extension(&[EXT_spirv_intrinsics]);
 
 pub const TABLE: Table = Table {
@@ -174,5 +176,11 @@ fn spirv_type(parser: &mut Parser) -> Parse<Type> {
         operands.extend(constant_operand(parser, by_id)?);
     }
     parser.expect(Kind::RightParen)?;
-    Ok(parser.ir.types.opaque(Op(intrinsic.number as u16), &operands))
+    let known = parser.ir.types.count();
+    let ty = parser.ir.types.opaque(Op(intrinsic.number as u16), &operands);
+    parser.spirv_types += parser.ir.types.count() - known;
+    if parser.spirv_types > MAX_TYPES {
+        return Err(parser.give_up(token, "different types from `spirv_type`", MAX_TYPES));
+    }
+    parser.within_depth(ty, token)
 }

@@ -3,6 +3,7 @@
 use halfshade_ir::spv::Op;
 use halfshade_ir::{Type, TypeKind};
 
+use super::barrier::SCOPED;
 use crate::extension::Ext::*;
 use crate::parse::{Marks, Precision, Storage, layout_qualifier, statement};
 use crate::table::Table;
@@ -12,7 +13,7 @@ use crate::table::keyword::{KeywordRow, keyword};
 
 const ALWAYS: &Gate = &Gate::ALWAYS;
 const MEMORY: &Gate = &Gate::since(420, 310).or(&[ARB_shader_image_load_store, ARB_shader_storage_buffer_object]);
-const SCOPED: &Gate = &Gate::extension(&[KHR_memory_scope_semantics]);
+
 const VULKAN: &Gate = &Gate::ALWAYS.vulkan();
 
 const fn always(name: &'static str, meaning: Keyword) -> KeywordRow {

@@ -1,10 +1,11 @@
 //! The language as tables: one file for each part of the core language and for each extension or family of them.
 
 mod atomic;
-mod barrier;
+pub mod barrier;
 mod buffer_reference;
 mod common;
 mod derivative;
+mod geometry;
 pub mod graphics;
 pub mod heap;
 mod image;
@@ -21,7 +22,7 @@ mod subgroup;
 mod texture;
 mod variables;
 
-use halfshade_ir::{Scalar, Type};
+use halfshade_ir::{Scalar, ScalarSet, Type};
 
 use crate::table::Table;
 
@@ -38,6 +39,7 @@ const BASE: &[&Table] = &[
     &packing::TABLE,
     &derivative::TABLE,
     &barrier::TABLE,
+    &geometry::TABLE,
     &atomic::TABLE,
     &texture::TABLE,
     &image::TABLE,
@@ -51,5 +53,8 @@ pub const VEC3: Type = Type::vector(Scalar::F32, 3);
 pub const VEC4: Type = Type::vector(Scalar::F32, 4);
 pub const IVEC2: Type = Type::vector(Scalar::I32, 2);
 pub const IVEC3: Type = Type::vector(Scalar::I32, 3);
+pub const UVEC2: Type = Type::vector(Scalar::U32, 2);
 pub const UVEC3: Type = Type::vector(Scalar::U32, 3);
 pub const UVEC4: Type = Type::vector(Scalar::U32, 4);
+
+const NUMBERS: ScalarSet = ScalarSet::FLOATS.or(ScalarSet::INTEGERS);

@@ -3,8 +3,8 @@
 use halfshade_ir::spv::{BuiltIn, Op};
 use halfshade_ir::{Scalar, ScalarSet, SpirvVersion, Type};
 
-use super::UVEC4;
 use super::barrier::{ACQUIRE_RELEASE, ALL_MEMORY, BUFFER_MEMORY, IMAGE_MEMORY, SHARED_MEMORY, SUBGROUP};
+use super::{NUMBERS, UVEC4};
 use crate::extension::Ext::{self, *};
 use crate::parse::{Marks, Parser};
 use crate::table::Table;
@@ -28,7 +28,6 @@ const QUAD: &Gate = &gate(&[KHR_shader_subgroup_quad]);
 const ROTATE: &Gate = &gate(&[KHR_shader_subgroup_rotate]);
 const PARTITIONED: &Gate = &gate(&[NV_shader_subgroup_partitioned]);
 
-const NUMBERS: ScalarSet = ScalarSet::FLOATS.or(ScalarSet::INTEGERS);
 const BITS: ScalarSet = ScalarSet::INTEGERS.or(ScalarSet::one(Scalar::Bool));
 const MASK: Parameter = fixed(UVEC4);
 const SCOPE: Slot = Constant(SUBGROUP);

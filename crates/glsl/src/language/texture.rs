@@ -255,7 +255,7 @@ fn check_read(parser: &mut Parser, call: &mut Call) {
             }
             Role::Bias => {
                 require_derivatives(parser, call.token);
-                if parser.dialect.has(NV_compute_shader_derivatives) {
+                if parser.names_extension(NV_compute_shader_derivatives) {
                     parser.ensure(
                         has_derivatives(parser),
                         call.token,

@@ -9,31 +9,29 @@ use super::ranges::Ranges;
 use crate::Options;
 use crate::parse::{Marks, Parser, Storage, Variable};
 
-/// How many locations a stage input or output of this type takes (GLSL 4.60 §4.4.1).
-pub fn location_count(module: &Module, ty: Type) -> u64 {
-    count(module, ty, |leaf| {
+/// How many locations a stage input or output of this type takes (GLSL 4.60 §4.4.1). `known` keeps the answers
+/// for structs.
+pub fn location_count(module: &Module, ty: Type, known: &mut Map<Type, u64>) -> u64 {
+    count(module, ty, known, |leaf| {
         let is_wide = leaf.scalar().is_some_and(|scalar| scalar.bits() == 64) && leaf.rows() > 2;
         u64::from(leaf.columns()) << u32::from(is_wide)
     })
 }
 
 /// The sum of `weight` over every part of a value that is neither an array nor a struct.
-fn count(module: &Module, ty: Type, weight: fn(Type) -> u64) -> u64 {
-    fn sum(module: &Module, ty: Type, weight: fn(Type) -> u64, known: &mut Map<Type, u64>) -> u64 {
-        match module.types.kind(ty) {
-            TypeKind::Array { element, length } => {
-                super::array_length(module, length).saturating_mul(sum(module, element, weight, known))
-            }
-            TypeKind::Struct(id) => known.get(&ty).copied().unwrap_or_else(|| {
-                let members = module.types.members(id).iter();
-                let total =
-                    members.fold(0_u64, |total, member| total.saturating_add(sum(module, member.ty, weight, known)));
-                *known.entry(ty).or_insert(total)
-            }),
-            _ => weight(ty),
+fn count(module: &Module, ty: Type, known: &mut Map<Type, u64>, weight: fn(Type) -> u64) -> u64 {
+    match module.types.kind(ty) {
+        TypeKind::Array { element, length } => {
+            super::array_length(module, length).saturating_mul(count(module, element, known, weight))
         }
+        TypeKind::Struct(id) => known.get(&ty).copied().unwrap_or_else(|| {
+            let members = module.types.members(id).iter();
+            let total =
+                members.fold(0_u64, |total, member| total.saturating_add(count(module, member.ty, known, weight)));
+            *known.entry(ty).or_insert(total)
+        }),
+        _ => weight(ty),
     }
-    sum(module, ty, weight, &mut Map::default())
 }
 
 pub fn assign(parser: &mut Parser, options: &Options, stated: &[Stated]) {
@@ -46,7 +44,7 @@ pub fn assign(parser: &mut Parser, options: &Options, stated: &[Stated]) {
 }
 
 fn assign_stage_io<'a>(parser: &mut Parser, options: &Options, stated: impl Iterator<Item = &'a Stated>) {
-    let (mut taken, mut unplaced) = (Ranges::default(), Vec::new());
+    let (mut taken, mut unplaced, known) = (Ranges::default(), Vec::new(), &mut Map::default());
     for one in stated
         .filter(|one| !one.builtin && (options.auto_map_locations || !one.variable.marks.contains(Marks::PER_TASK)))
     {
@@ -60,22 +58,20 @@ fn assign_stage_io<'a>(parser: &mut Parser, options: &Options, stated: impl Iter
             .filter(|_| parser.is_arrayed_io(storage, marks))
             .unwrap_or(whole);
         let (mut is_placed, mut is_builtin) = (one.location.is_some(), false);
-        for member in
-            module.types.as_struct(module.types.without_arrays(ty)).map_or(&[][..], |id| module.types.members(id))
-        {
+        for member in parser.block_of(ty).map_or(&[][..], |id| module.types.members(id)) {
             for annotation in module.types.annotations(member) {
                 is_placed |= annotation.decoration == Decoration::Location;
                 is_builtin |= annotation.decoration == Decoration::BuiltIn;
                 if annotation.decoration == Decoration::Location {
                     let location = module.literal_word(module.list(annotation.operands)[0]).unwrap_or(0);
-                    taken.take(location.into(), location_count(module, member.ty));
+                    taken.take(location.into(), location_count(module, member.ty, known));
                 }
             }
         }
         match one.location {
-            Some(location) => taken.take(location.into(), location_count(module, ty)),
+            Some(location) => taken.take(location.into(), location_count(module, ty, known)),
             None if is_builtin || (is_placed && (options.target.is_vulkan() || !options.auto_map_locations)) => {}
-            None => unplaced.push((one, location_count(module, ty), is_placed)),
+            None => unplaced.push((one, location_count(module, ty, known), is_placed)),
         }
     }
     let mut next = 0;
@@ -93,7 +89,7 @@ fn assign_stage_io<'a>(parser: &mut Parser, options: &Options, stated: impl Iter
 
 /// These simply count up, as in glslang, whose numbers host programs have come to use.
 fn assign_uniforms(parser: &mut Parser, options: &Options, stated: &[Stated]) {
-    let mut next = u64::from(options.uniform_location_base);
+    let (mut next, known) = (u64::from(options.uniform_location_base), &mut Map::default());
     for one in stated.iter().filter(|one| one.location.is_none()) {
         let Variable { value, symbol, .. } = one.variable;
         // A binding is enough to reach a sampler or an image.
@@ -105,7 +101,7 @@ fn assign_uniforms(parser: &mut Parser, options: &Options, stated: &[Stated]) {
             Some(&(_, location)) => place(parser, options, one, location.into()),
             None => {
                 place(parser, options, one, next);
-                next = next.saturating_add(count(&parser.ir, parser.ir[value].ty, |_| 1));
+                next = next.saturating_add(count(&parser.ir, parser.ir[value].ty, known, |_| 1));
             }
         }
     }

@@ -4,7 +4,7 @@ mod bindings;
 mod locations;
 mod ranges;
 
-use halfshade_ir::spv::Decoration;
+use halfshade_ir::spv::{Decoration, StorageClass};
 use halfshade_ir::{Annotation, Module, Value};
 pub use locations::location_count;
 
@@ -37,8 +37,31 @@ pub fn assign(parser: &mut Parser, options: &Options) {
             _ => {}
         }
     }
+    if options.target.is_vulkan() {
+        stated.iter().for_each(|one| check_for_vulkan(parser, one));
+    }
     bindings::assign(parser, options, &stated);
     locations::assign(parser, options, &stated);
+}
+
+/// Refuses the declarations that GLSL has and Vulkan's SPIR-V lacks.
+fn check_for_vulkan(parser: &mut Parser, one: &Stated) {
+    let Variable { value, token, .. } = one.variable;
+    let (class, ty, types) = (parser.ir[value].class(), parser.ir[value].ty, &parser.ir.types);
+    let is_descriptor = bindings::is_descriptor(&parser.ir, value);
+    let (message, hint) =
+        if one.location.is_some() && (is_descriptor || class == Some(StorageClass::TaskPayloadWorkgroupEXT)) {
+            ("this variable can have no `location` in Vulkan", "remove the `location`")
+        } else if !is_descriptor {
+            return;
+        } else if types.as_array(ty).is_some_and(|(element, _)| types.as_array(element).is_some()) {
+            ("Vulkan has no arrays of arrays of descriptors", "use one dimension, and compute the index")
+        } else if types.as_struct(types.without_arrays(ty)).is_some() && parser.block_of(ty).is_none() {
+            ("a struct cannot hold an opaque type in Vulkan", "declare each member as a uniform of its own")
+        } else {
+            return;
+        };
+    parser.error_with_hint(token, message, hint);
 }
 
 /// A decoration with a number that was worked out for a variable.

@@ -24,6 +24,7 @@ enum Meaning {
 const CONTROL_FLOW: Gate = Gate::extension(&[EXT_control_flow_attributes]);
 const CONTROL_FLOW_2: Gate = Gate::extension(&[EXT_control_flow_attributes2, EXT_control_flow_attributes]);
 const FUNCTION_CONTROL: Gate = Gate::extension(&[EXT_function_control_attributes]);
+const ITERATION_MULTIPLE: u32 = 6;
 const WAIT_QUEUES: u32 = 1 << 28;
 /// The loop controls from this bit on take a count.
 const FIRST_COUNTED: u32 = 3;
@@ -38,7 +39,7 @@ const ATTRIBUTES: [(&str, Meaning, &Gate); 18] = [
     ("dependency_length", Meaning::Loop(3), &CONTROL_FLOW),
     ("min_iterations", Meaning::Loop(4), &CONTROL_FLOW_2),
     ("max_iterations", Meaning::Loop(5), &CONTROL_FLOW_2),
-    ("iteration_multiple", Meaning::Loop(6), &CONTROL_FLOW_2),
+    ("iteration_multiple", Meaning::Loop(ITERATION_MULTIPLE), &CONTROL_FLOW_2),
     ("peel_count", Meaning::Loop(7), &CONTROL_FLOW_2),
     ("partial_count", Meaning::Loop(8), &CONTROL_FLOW_2),
     ("multiple_wait_queuesQCOM", Meaning::WaitQueues, &Gate::extension(&[QCOM_multiple_wait_queues])),
@@ -68,6 +69,15 @@ pub struct Attributes {
     looping: u32,
     counts: [u32; 6],
     wait_queues: Option<u32>,
+}
+
+/// What attributes stand on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    Selection,
+    Loop,
+    Function,
+    Other,
 }
 
 impl Parser {
@@ -110,6 +120,7 @@ impl Parser {
         };
         self.require_name(gate, token);
         match (meaning, count) {
+            (Meaning::Loop(ITERATION_MULTIPLE), Some(0)) => self.error_about(token, "must be at least 1"),
             (Meaning::Loop(bit @ FIRST_COUNTED..), Some(count @ 0..=0x7fff_ffff)) => {
                 attributes.looping |= 1 << bit;
                 attributes.counts[(bit - FIRST_COUNTED) as usize] = count as u32;
@@ -143,6 +154,22 @@ impl Parser {
     pub(super) fn refuse_attributes(&mut self, attributes: Attributes) {
         if let Some(token) = attributes.first {
             self.error(token, "attributes are for `if`, `switch`, loops and functions");
+        }
+    }
+
+    /// Warns of the attributes that are for something else than what they stand on.
+    #[inline]
+    pub(super) fn check_attributes(&mut self, attributes: &Attributes, subject: Subject) {
+        let Some(token) = attributes.first else { return };
+        let kinds = [
+            (Subject::Selection, attributes.selection != 0, "`if` and `switch`"),
+            (Subject::Loop, attributes.looping != 0 || attributes.wait_queues.is_some(), "loops"),
+            (Subject::Function, attributes.function != 0, "functions"),
+        ];
+        for (kind, is_given, name) in kinds {
+            if is_given && kind != subject {
+                self.warning(token, format!("an attribute for {name} has no effect here"));
+            }
         }
     }
 

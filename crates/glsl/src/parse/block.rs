@@ -3,7 +3,7 @@
 mod heap;
 
 use halfshade_ir::layout::{Layout, Rule};
-use halfshade_ir::spv::{Capability, StorageClass};
+use halfshade_ir::spv::{Decoration, StorageClass};
 use halfshade_ir::{Block, Stage, StructId, Type, TypeKind};
 
 use super::types::Field;
@@ -104,18 +104,20 @@ impl Parser {
         ray::mark_record(self, qualifiers, id);
         let ty = self.array_dimensions(self.ir.types.get_struct(id).ty)?;
         self.expect(Kind::Semicolon)?;
-        if is_reference && instance.is_none() {
+        if !is_reference {
+            self.ignore_layout(qualifiers, &[Effect::BufferReferenceAlign], "without `buffer_reference`");
+        } else if instance.is_none() {
+            let descriptor = [Decoration::Binding, Decoration::DescriptorSet].map(Effect::Decorate);
+            self.ignore_layout(qualifiers, &descriptor, "on a buffer reference that has no instance name");
             return Ok(());
-        }
-        if is_reference {
-            self.ir.require(Capability::PhysicalStorageBufferAddresses);
         }
         let token = name;
         self.check_unsized(qualifiers, ty, token);
         ray::check_variable(self, qualifiers, ty, token);
         language::heap::place_in_bank(self, qualifiers, id);
         if let Some((element, _)) = self.ir.types.as_array(ty) {
-            self.ensure(!self.is_unsized(element), token, "this array needs a size");
+            let mut inner = std::iter::successors(Some(element), |&ty| Some(self.ir.types.as_array(ty)?.0));
+            self.ensure(!inner.any(|ty| self.is_unsized(ty)), token, "this array needs a size");
             let has_array_of_arrays = self.ir.types.as_array(element).is_some();
             let is_descriptor = matches!(qualifiers.storage, Storage::Uniform | Storage::Buffer);
             self.ensure(
@@ -246,7 +248,8 @@ impl Parser {
             self.require_sized(element, token);
             let at_run_time = block.storage == Storage::Buffer && index + 1 == self.structs.fields.len();
             let is_per_view = qualifiers.marks.contains(Marks::PER_VIEW);
-            let is_open = block.storage == Storage::Uniform && self.dialect.has(Ext::EXT_uniform_buffer_unsized_array);
+            let is_open =
+                block.storage == Storage::Uniform && self.names_extension(Ext::EXT_uniform_buffer_unsized_array);
             self.ensure(
                 length.is_some() || at_run_time || is_per_view || is_open || !self.dialect.is_es(),
                 token,
@@ -260,9 +263,9 @@ impl Parser {
         let is_push_constant = self.layout_item(qualifiers, Effect::PushConstant).is_some();
         let default = match qualifiers.storage {
             Storage::Uniform if is_push_constant => Layout::new(Rule::Std430),
-            Storage::Uniform => self.interface.uniform_layout,
-            Storage::Buffer => self.interface.buffer_layout,
-            Storage::Shared => self.interface.shared_layout,
+            Storage::Uniform => self.interface.defaults.uniform_layout,
+            Storage::Buffer => self.interface.defaults.buffer_layout,
+            Storage::Shared => self.interface.defaults.shared_layout,
             Storage::ResourceHeap | Storage::SamplerHeap => Layout::new(Rule::Scalar),
             _ if qualifiers.marks.contains(Marks::PER_TASK) => Layout::new(Rule::Std430),
             _ => return None,
@@ -323,9 +326,7 @@ impl Parser {
                 (member.offset, member.align, member.row_major) = (offset, align, Some(row_major));
             }
         }
-        if let Some(layout) = layout {
-            self.check_offsets(id, start, Layout::new(layout.rule), name);
-        }
+        self.check_offsets(id, Some(start), name);
     }
 
     fn power_of_two(&mut self, qualifiers: &Qualifiers, effect: Effect) -> Option<u32> {
@@ -334,7 +335,11 @@ impl Parser {
             .filter(|value| self.ensure(value.is_power_of_two(), item.token, "an alignment must be a power of two"))
     }
 
-    fn check_offsets(&mut self, id: StructId, start: usize, layout: Layout, name: TokenId) {
+    /// Checks a block in memory. Its fields are on the stack from `start` on, as long as it is being declared.
+    pub(super) fn check_offsets(&mut self, id: StructId, start: Option<usize>, name: TokenId) {
+        let Some(layout) = self.ir.types.get_struct(id).block.and_then(|block| block.rule).map(Layout::new) else {
+            return;
+        };
         let count = self.ir.types.members(id).len();
         let block = self.ir.types.get_struct(id).ty;
         let is_plain = self.ir.types.members(id).iter().all(|member| member.offset.is_none());
@@ -348,7 +353,10 @@ impl Parser {
         }
         let mut spans = Vec::with_capacity(count);
         for index in 0..count {
-            let (member, token) = (self.ir.types.members(id)[index], self.structs.fields[start + index].token);
+            let (member, token) = (
+                self.ir.types.members(id)[index],
+                start.map_or(name, |start| self.structs.fields[start + index].token),
+            );
             let extent = self.layouts.extent(&self.ir, member.ty, layout.of_member(&member));
             let offset = self.layouts.offsets(&self.ir, id, layout)[index];
             // Vulkan lets a vector lie on its component's alignment, if it straddles no 16 bytes improperly.
@@ -367,8 +375,12 @@ impl Parser {
         if self.dialect.target.is_vulkan() {
             spans.sort_unstable();
         }
+        let message = match start {
+            Some(_) => "this member overlaps another",
+            None => "an array of this block overlaps another member, at the size that its indices give it",
+        };
         for pair in spans.windows(2) {
-            self.ensure(pair[0].0 + pair[0].1 <= pair[1].0, pair[0].2.max(pair[1].2), "this member overlaps another");
+            self.ensure(pair[0].0.saturating_add(pair[0].1) <= pair[1].0, pair[0].2.max(pair[1].2), message);
         }
     }
 

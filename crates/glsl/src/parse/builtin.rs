@@ -164,7 +164,7 @@ impl Parser {
         if let Some(builtin) = builtin {
             self.ir.decorate(pointer, Decoration::BuiltIn, &[builtin.0.into()]);
         }
-        if storage == Storage::Out && self.interface.all_invariant {
+        if storage == Storage::Out && self.interface.defaults.all_invariant {
             qualifiers.marks |= Marks::INVARIANT;
         }
         // `volatile` on a built-in is a decoration under either memory model, and implies no `Coherent`.
@@ -190,6 +190,13 @@ impl Parser {
         self.interface.block_names.insert(key, ()).is_some()
     }
 
+    /// Whether a name occurs anywhere in the shader.
+    #[cold]
+    fn mentions(&mut self, name: &str) -> bool {
+        let symbol = self.intern(name);
+        self.pp.tokens.iter().any(|token| token.kind == crate::token::Kind::Identifier && token.symbol() == symbol)
+    }
+
     fn declare_builtin_block(&mut self, block: &'static BlockRow, token: TokenId) {
         if self.text(token) == block.name || self.claim_builtin_block(block) {
             return;
@@ -197,7 +204,10 @@ impl Parser {
         let start = self.structs.fields.len();
         for row in block.members {
             // The point size keeps its place where only an extension lets a shader use it.
-            if row.gate.is_open(&self.dialect) || matches!(row.origin, Origin::Member(BuiltIn::PointSize)) {
+            if self.asks_for(row.gate)
+                || matches!(row.origin, Origin::Member(BuiltIn::PointSize))
+                || (row.gate.is_open(&self.dialect) && self.mentions(row.name))
+            {
                 let ty = self.builtin_type(row);
                 self.push_builtin_field(row.name, ty, Some(row), token);
             }
@@ -223,9 +233,7 @@ impl Parser {
                 let annotation = self.ir.annotation(Decoration::BuiltIn, &[builtin.0.into()]);
                 self.ir.types.annotate_member(head.id, index, annotation);
             }
-            if head.qualifiers.storage == Storage::Out && self.interface.all_invariant {
-                self.add_marks(variable, Some(index as u32), Marks::INVARIANT);
-            }
+
             if head.instance.is_none() {
                 self.names.bind_globally(info.symbol, Binding::Member(variable, index as u16));
             }
@@ -379,6 +387,7 @@ impl Parser {
                 Effect::Decorate(Decoration::Location | Decoration::Component) => {
                     self.error(item.token, "a built-in has no `location`")
                 }
+                Effect::Decorate(Decoration::XfbBuffer | Decoration::XfbStride) => {}
                 Effect::Decorate(decoration) => {
                     let annotation = self.ir.annotation(decoration, item.value.as_slice());
                     match block {
@@ -388,6 +397,9 @@ impl Parser {
                 }
                 _ => {}
             }
+        }
+        if variable.storage == Storage::Out {
+            self.capture_builtin(variable.value, ty, qualifiers, name);
         }
         self.add_marks(id, member, qualifiers.marks);
         if member.is_none() && !self.ir.interface.contains(&variable.value) {

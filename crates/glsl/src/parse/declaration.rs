@@ -97,6 +97,9 @@ impl Parser {
                 return self.expect(Kind::Semicolon).map(drop);
             }
             name = self.identifier()?;
+            if !self.has_room() {
+                return Err(super::SyntaxError);
+            }
         }
     }
 

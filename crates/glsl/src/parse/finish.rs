@@ -1,9 +1,9 @@
 //! What happens after the last declaration: the call graph, implicit array sizes and the entry point.
 
 use halfshade_ir::spv::{ExecutionMode, ExecutionModel, Op};
-use halfshade_ir::{EntryPoint, Operand, Stage, Type};
+use halfshade_ir::{EntryPoint, Operand, Stage, StructId, Type};
 
-use super::{FunctionId, Parser, Storage, Variable, precise};
+use super::{FunctionId, MemberInfo, Parser, Storage, Variable, precise};
 use crate::extension::Ext;
 use crate::table::gate::Stages;
 use crate::table::layout::ModeGroup;
@@ -51,7 +51,7 @@ impl Parser {
             precise::propagate(&mut self.ir);
         }
         self.ir.source_language = (if self.dialect.is_es() { ESSL } else { GLSL }, self.dialect.version.number.into());
-        self.ir.source_extensions.extend(self.dialect.extensions.iter().map(Ext::name));
+        self.ir.source_extensions.extend(self.named_extensions.iter().map(Ext::name));
         mapping::assign(self, options);
         self.finish_recording(options);
     }
@@ -65,6 +65,10 @@ impl Parser {
         let roots = running.iter().map(|&(id, token)| (id, token, true));
         let mut stack: Vec<(FunctionId, std::ops::Range<usize>)> = Vec::new();
         for (root, token, runs) in roots.chain((0..count as u32).map(|index| (FunctionId(index), None, false))) {
+            // The global initializers run as part of the entry point.
+            if let Some(entry) = self.functions.entry.filter(|_| token.is_some() || !runs) {
+                visits[entry.0 as usize] = if runs { Visit::Open } else { Visit::Done };
+            }
             let mut next = Some((root, token));
             loop {
                 if let Some((id, token)) = next.take() {
@@ -98,7 +102,7 @@ impl Parser {
         if !self.dialect.has(Ext::EXT_shared_memory_block) {
             return;
         }
-        let is_block = |variable: &&Variable| self.ir.interface.contains(&variable.value);
+        let is_block = |variable: &&Variable| self.block_of(self.ir[variable.value].ty).is_some();
         let mut shared = self.variables.iter().filter(|variable| variable.storage == Storage::Shared);
         if shared.clone().any(|variable| is_block(&variable))
             && let Some(plain) = shared.find(|variable| !is_block(variable))
@@ -117,21 +121,40 @@ impl Parser {
 
     /// Gives each array that still has no size the least that holds the indices used.
     fn size_arrays(&mut self) {
+        let mut grown = Vec::new();
         for index in 0..self.interface.unsized_arrays.len() {
             let variable = *self.variable(self.interface.unsized_arrays[index]);
             let ty = self.sized(self.ir[variable.value].ty, variable.implicit_length);
             self.ir[variable.value].ty = ty;
             let Some(block) = self.ir.types.as_struct(self.ir.types.without_arrays(ty)) else { continue };
-            let count = self.structs.members(block).len() - usize::from(variable.storage == Storage::Buffer);
-            for member in 0..count {
-                let ty = self.sized(
-                    self.ir.types.members(block)[member].ty,
-                    self.structs.members(block)[member].implicit_length,
-                );
-                self.ir.types.members_mut(block)[member].ty = ty;
+            if self.size_members(block, variable.storage == Storage::Buffer) {
+                grown.push((block, variable.token));
+            }
+        }
+        for index in 0..self.interface.references.len() {
+            let (block, token) = self.interface.references[index];
+            if self.size_members(block, true) {
+                grown.push((block, token));
             }
         }
         self.layouts.clear();
+        if self.errors == 0 {
+            grown.into_iter().for_each(|(block, token)| self.check_offsets(block, None, token));
+            self.complete_claims();
+        }
+    }
+
+    /// Returns whether any member has got a size. The last of a buffer needs none.
+    fn size_members(&mut self, block: StructId, is_buffer: bool) -> bool {
+        let mut has_grown = false;
+        for member in 0..self.structs.members(block).len().saturating_sub(is_buffer.into()) {
+            let MemberInfo { implicit_length, builtin, .. } = self.structs.members(block)[member];
+            let old = self.ir.types.members(block)[member].ty;
+            let new = self.sized(old, implicit_length);
+            self.ir.types.members_mut(block)[member].ty = new;
+            has_grown |= new != old && builtin.is_none();
+        }
+        has_grown
     }
 
     fn require_mode(&mut self, is_set: bool, what: &str, example: &str) {
@@ -204,9 +227,10 @@ impl Parser {
             let value: Option<Operand> = mode.value.map(|value| self.ir.literal(value));
             modes.push((mode.mode, self.ir.add_list(value.as_slice())));
         }
+        let is_nv = self.names_extension(Ext::NV_mesh_shader) && !self.names_extension(Ext::EXT_mesh_shader);
         let model = match self.dialect.stage {
-            Stage::Mesh if !self.dialect.has(Ext::EXT_mesh_shader) => ExecutionModel::MeshNV,
-            Stage::Task if !self.dialect.has(Ext::EXT_mesh_shader) => ExecutionModel::TaskNV,
+            Stage::Mesh if is_nv => ExecutionModel::MeshNV,
+            Stage::Task if is_nv => ExecutionModel::TaskNV,
             stage => stage.execution_model(),
         };
         let workgroup_size = has_size.then(|| self.workgroup_size());

@@ -1,9 +1,9 @@
 //! Function declarations and definitions (GLSL 4.60 §6.1).
 
 use halfshade_ir::spv::{Op, StorageClass};
-use halfshade_ir::{List, Type, Value};
+use halfshade_ir::{List, Map, Type, Value};
 
-use super::attribute::Attributes;
+use super::attribute::{Attributes, Subject};
 use super::{Binding, Marks, Parse, Parser, Precision, Qualifiers, Storage, TokenId};
 use crate::symbol::Symbol;
 use crate::table::Row;
@@ -12,10 +12,10 @@ use crate::token::Kind;
 
 /// SPIR-V's limit on the parameters of a function.
 const MAX_PARAMETERS: usize = 255;
-/// Each call looks at every overload of its name.
+/// Each declaration looks at every overload of its name.
 const MAX_OVERLOADS: usize = 4096;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FunctionId(pub(super) u32);
 
 /// The instruction that a call stands for: an opcode, or a number in the extended set that a string names.
@@ -50,6 +50,8 @@ pub struct Function {
     pub intrinsic: Option<Intrinsic>,
     /// The overload that was declared before it.
     pub previous: Option<FunctionId>,
+    /// How many overloads it and those before it are.
+    pub overload_count: usize,
     /// Its run of [`Functions::calls`].
     pub(super) calls: List,
 }
@@ -62,6 +64,10 @@ pub struct Functions {
     pub(super) calls: Vec<(FunctionId, TokenId)>,
     /// The calls in global initializers.
     pub(super) initial_calls: Vec<(FunctionId, TokenId)>,
+    /// For names with many overloads: the one that these argument types choose, or `None` for a built-in.
+    pub choices: Map<(FunctionId, Vec<Type>), Option<FunctionId>>,
+    /// How many of those choices have been made.
+    pub searches: usize,
     pub current: Option<FunctionId>,
     entry_name: Option<Symbol>,
     pub(super) entry: Option<FunctionId>,
@@ -75,6 +81,7 @@ impl Functions {
         self.parameters.clear();
         self.calls.clear();
         self.initial_calls.clear();
+        self.searches = 0;
         (self.current, self.entry, self.entry_name) = (None, None, Some(entry_name));
     }
 
@@ -141,8 +148,18 @@ impl Parser {
                     parameter.qualifiers.storage = Storage::InOut;
                 }
             }
+            for index in start..self.functions.parameters.len() {
+                let Parameter { name: own, ty, qualifiers, .. } = self.functions.parameters[index];
+                let has_class = matches!(qualifiers.storage, Storage::Other(_)) && !self.holds_descriptors(ty);
+                self.ensure(
+                    !has_class && !qualifiers.marks.contains(Marks::LITERAL),
+                    own.unwrap_or(name),
+                    "only a parameter of a `spirv_instruction` can have this qualifier",
+                );
+            }
         }
         self.more_attributes(&mut attributes)?;
+        self.check_attributes(&attributes, Subject::Function);
         let value = self.ir.declare_function(result);
         let function = Function {
             value,
@@ -156,6 +173,7 @@ impl Parser {
             defined: false,
             intrinsic: qualifiers.intrinsic,
             previous: None,
+            overload_count: 1,
             calls: List::default(),
         };
         self.ensure(!variadic || function.intrinsic.is_some(), name, "only a `spirv_instruction` can take `...`");
@@ -256,27 +274,39 @@ impl Parser {
         Ok(Parameter { name, ty, qualifiers, by_reference })
     }
 
+    pub(super) fn check_overload_count(&mut self, count: usize, name: TokenId) {
+        if count > MAX_OVERLOADS {
+            self.give_up(name, "overloads of one name", MAX_OVERLOADS);
+        }
+    }
+
     /// The earlier declaration of the same function, or else this one, which is added.
     fn declare_function(&mut self, mut function: Function) -> FunctionId {
         let (name, id) = (function.token, FunctionId(self.functions.all.len() as u32));
         match self.binding(name) {
-            Binding::Function(latest) => function.previous = Some(latest),
+            Binding::Function(latest) => {
+                function.previous = Some(latest);
+                function.overload_count += self.functions.get(latest).overload_count;
+            }
             Binding::None | Binding::Poisoned => self.check_name(name),
             _ => self.error_about(name, "is already declared, and not as a function"),
         }
         let same_types = |&old: &FunctionId| self.functions.has_parameters_of(old, &function);
         let mut earlier = function.previous.and_then(|latest| self.functions.overloads(latest).find(same_types));
-        if earlier.is_none() && self.is_linking() && function.intrinsic.is_none() {
+        let may_be_hidden =
+            self.is_linking() || !self.names.is_global() || self.linker.functions.contains_key(&function.symbol);
+        if earlier.is_none() {
+            self.check_overload_count(function.overload_count, name);
+        }
+        if earlier.is_none() && may_be_hidden && function.intrinsic.is_none() {
             earlier = self.link_function(&function, id).inspect(|&old| {
-                self.functions.all[old.0 as usize].previous = function.previous;
+                let known = &mut self.functions.all[old.0 as usize];
+                (known.previous, known.overload_count) = (function.previous, function.overload_count);
+                self.functions.choices.clear();
                 self.names.bind(function.symbol, Binding::Function(old));
             });
         }
         if let Some(old) = earlier {
-            if function.previous.is_some_and(|latest| self.functions.overloads(latest).count() >= MAX_OVERLOADS) {
-                self.error_about(name, format!("has more than the limit of {MAX_OVERLOADS} overloads"));
-                function.previous = None;
-            }
             let parameters = &self.functions.parameters[function.parameters.range()];
             let key = |p: &Parameter| (p.qualifiers.storage, p.qualifiers.marks & Marks::CONST, p.qualifiers.precision);
             let same_qualifiers = self.functions.parameters(old).iter().map(key).eq(parameters.iter().map(key));

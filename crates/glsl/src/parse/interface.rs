@@ -1,20 +1,24 @@
-//! The shader's interface as a whole: arrays that the stage sizes, locations, and transform feedback.
+//! The shader's interface as a whole: arrays that the stage sizes, and locations.
 
 use std::ops::Range;
 
 use halfshade_ir::layout::{Layout, Rule};
 use halfshade_ir::spv::{Decoration, ExecutionMode, StorageClass};
-use halfshade_ir::{Annotation, List, Map, Scalar, Stage, StructId, Type, TypeKind, Value};
+use halfshade_ir::{Annotation, List, Map, Scalar, Stage, StructId, Type, TypeKind};
 
 use super::block::BlockHead;
 use super::{Marks, Parser, Qualifiers, Storage, TokenId, VariableId};
-use crate::language::graphics;
+use crate::language::{graphics, ray};
 use crate::mapping::location_count;
 use crate::resources::Limit;
 use crate::symbol::Symbol;
 use crate::table::layout::{Effect, ModeGroup};
 
-/// Locations that a declaration takes, and the components of each.
+/// Each claim is compared with all before it.
+const MAX_CLAIMS: usize = 8192;
+
+/// Locations that a declaration takes, and the components of each. In a buffer, the locations are bytes.
+#[derive(Clone)]
 struct Claim {
     class: StorageClass,
     index: u32,
@@ -24,11 +28,44 @@ struct Claim {
     kind: Option<(bool, u32, Marks)>,
 }
 
-pub struct Interface {
+fn overlap<T: Ord>(a: &Range<T>, b: &Range<T>) -> bool {
+    a.start < b.end && b.start < a.end
+}
+
+/// An input or an output that has claimed its locations before all its arrays had a size.
+#[derive(Clone, Copy)]
+enum Claimant {
+    Variable(VariableId),
+    Member(StructId, usize),
+}
+
+/// What a file has said for the declarations that follow.
+#[derive(Clone, Copy)]
+pub struct Defaults {
     pub uniform_layout: Layout,
     pub buffer_layout: Layout,
     pub shared_layout: Layout,
     pub all_invariant: bool,
+    pub stream: u32,
+    pub xfb_buffer: u32,
+}
+
+impl Default for Defaults {
+    fn default() -> Defaults {
+        Defaults {
+            uniform_layout: Layout::new(Rule::Std140),
+            buffer_layout: Layout::new(Rule::Std430),
+            shared_layout: Layout::new(Rule::Std430),
+            all_invariant: false,
+            stream: 0,
+            xfb_buffer: 0,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Interface {
+    pub defaults: Defaults,
     /// The shader's own resources, inputs and outputs.
     pub declared: Vec<VariableId>,
     pub builtins: Vec<VariableId>,
@@ -41,43 +78,17 @@ pub struct Interface {
     pub constant_ids: Map<u32, ()>,
     pub extra_annotations: Vec<Annotation>,
     pub graphics: graphics::State,
+    /// The payloads and their kin, by their kind and their location.
+    pub ray_variables: Map<(ray::Space, u32), VariableId>,
     claims: Vec<Claim>,
+    open_claims: Vec<(Claim, Claimant, TokenId)>,
+    /// How many locations each struct takes.
+    pub(super) location_counts: Map<Type, u64>,
     /// The locations of the color attachments, and their component types.
     attachments: Vec<(Range<u64>, Scalar)>,
     /// By binding, where the next atomic counter goes.
-    counter_offsets: Map<u32, u32>,
-    stream: u32,
-    xfb_buffer: u32,
-    /// For each transform feedback buffer: its stated stride, and how far its outputs reach.
-    xfb_strides: Map<u32, (Option<u32>, u32)>,
-    xfb_variables: Vec<(Value, u32)>,
-}
-
-impl Default for Interface {
-    fn default() -> Interface {
-        Interface {
-            uniform_layout: Layout::new(Rule::Std140),
-            buffer_layout: Layout::new(Rule::Std430),
-            shared_layout: Layout::new(Rule::Std430),
-            all_invariant: false,
-            declared: Vec::new(),
-            builtins: Vec::new(),
-            unsized_arrays: Vec::new(),
-            arrayed: Vec::new(),
-            references: Vec::new(),
-            block_names: Map::default(),
-            constant_ids: Map::default(),
-            extra_annotations: Vec::new(),
-            graphics: graphics::State::default(),
-            claims: Vec::new(),
-            attachments: Vec::new(),
-            counter_offsets: Map::default(),
-            stream: 0,
-            xfb_buffer: 0,
-            xfb_strides: Map::default(),
-            xfb_variables: Vec::new(),
-        }
-    }
+    pub(super) counter_offsets: Map<u32, u32>,
+    pub(super) feedback: super::transform_feedback::Feedback,
 }
 
 impl Interface {
@@ -178,17 +189,23 @@ impl Parser {
     }
 
     /// How many locations one vertex's part of an input or output takes. Its views share theirs.
-    fn locations(&self, ty: Type, marks: Marks) -> u64 {
+    fn locations(&mut self, ty: Type, marks: Marks) -> u64 {
         match self.block_of(ty).filter(|&block| self.ir.types.get_struct(block).ty == ty) {
-            Some(block) => {
-                let members = self.ir.types.members(block).iter().zip(self.structs.members(block));
-                members.fold(0, |sum, (member, info)| sum.saturating_add(self.locations(member.ty, info.marks)))
-            }
+            Some(block) => (0..self.structs.members(block).len())
+                .fold(0, |sum, index| sum.saturating_add(self.member_locations(block, index))),
             None => {
                 let views = self.ir.types.as_array(ty).filter(|_| marks.contains(Marks::PER_VIEW));
-                location_count(&self.ir, views.map_or(ty, |(one_view, _)| one_view))
+                location_count(
+                    &self.ir,
+                    views.map_or(ty, |(one_view, _)| one_view),
+                    &mut self.interface.location_counts,
+                )
             }
         }
+    }
+
+    fn member_locations(&mut self, block: StructId, index: usize) -> u64 {
+        self.locations(self.ir.types.members(block)[index].ty, self.structs.members(block)[index].marks)
     }
 
     /// Takes note of a new global variable.
@@ -218,7 +235,9 @@ impl Parser {
             self.size_arrayed_io(id, token);
         }
         if storage == Storage::Out {
-            self.add_output(id, qualifiers, block.is_some());
+            self.add_output(id, qualifiers, block);
+        } else if let Storage::Other(_) = storage {
+            ray::declare(self, id, qualifiers);
         }
         if block.is_none()
             || (storage.is_stage_io() && self.decoration_value(qualifiers, Decoration::Location).is_some())
@@ -228,11 +247,18 @@ impl Parser {
                 annotations.iter().any(|annotation| annotation.decoration == Decoration::Location)
             });
             let location = self.decoration_value(qualifiers, Decoration::Location).filter(|_| !has_own);
-            self.claim_locations(qualifiers, location, ty, token);
+            self.claim_locations(qualifiers, location, ty, Claimant::Variable(id), token);
         }
     }
 
-    fn claim_locations(&mut self, qualifiers: &Qualifiers, location: Option<u32>, ty: Type, token: TokenId) {
+    fn claim_locations(
+        &mut self,
+        qualifiers: &Qualifiers,
+        location: Option<u32>,
+        ty: Type,
+        claimant: Claimant,
+        token: TokenId,
+    ) {
         let component = self.decoration_value(qualifiers, Decoration::Component);
         let index = self.decoration_value(qualifiers, Decoration::Index);
         let Some(location) = location else {
@@ -266,24 +292,65 @@ impl Parser {
                 .scalar()
                 .map(|scalar| (scalar.is_float(), scalar.bits(), qualifiers.marks & (Marks::STAGE_IO - Marks::SMOOTH))),
         };
-        let clashes = |old: &Claim| {
-            let shares_location = old.locations.start < new.locations.end && new.locations.start < old.locations.end;
-            let shares_component =
-                old.components.start < new.components.end && new.components.start < old.components.end;
-            (old.class, old.index) == (class, new.index)
-                && shares_location
-                && (shares_component || old.kind != new.kind)
-        };
         let may_alias = (self.dialect.stage, qualifiers.storage) == (Stage::Vertex, Storage::In)
             && !self.dialect.is_es()
             && !self.dialect.target.is_vulkan();
-        if !may_alias && self.interface.claims.iter().any(clashes) {
+        if may_alias {
+            return;
+        }
+        if !self.claim_place(&new, token) {
             self.error(token, format!("location {location} overlaps that of an earlier declaration"));
         }
         if self.dialect.has(crate::extension::Ext::EXT_shader_tile_image) {
             self.claim_attachment(&new, element, token);
         }
-        self.interface.claims.push(new);
+        if qualifiers.storage.is_stage_io() && self.ir.types.contents(ty).runtime_array {
+            self.interface.open_claims.push((new, claimant, token));
+        }
+    }
+
+    /// Adds a claim, and returns whether its place was free.
+    fn claim_place(&mut self, new: &Claim, token: TokenId) -> bool {
+        if self.interface.claims.len() >= MAX_CLAIMS {
+            self.give_up(token, "declarations that take a location, an `xfb_offset` or an atomic counter", MAX_CLAIMS);
+            return false;
+        }
+        let clashes = |old: &Claim| {
+            (old.class, old.index) == (new.class, new.index)
+                && overlap(&old.locations, &new.locations)
+                && (overlap(&old.components, &new.components) || old.kind != new.kind)
+        };
+        let is_free = !self.interface.claims.iter().any(clashes);
+        self.interface.claims.push(new.clone());
+        is_free
+    }
+
+    /// Claims bytes of one of the buffers of a class, and returns whether they were free.
+    pub(super) fn claim_bytes(&mut self, class: StorageClass, buffer: u32, bytes: Range<u64>, token: TokenId) -> bool {
+        self.claim_place(&Claim { class, index: buffer, locations: bytes, components: 0..4, kind: None }, token)
+    }
+
+    /// Claims the locations that arrays have gained by getting their size.
+    pub(super) fn complete_claims(&mut self) {
+        self.interface.location_counts.clear();
+        for (claim, claimant, token) in std::mem::take(&mut self.interface.open_claims) {
+            let count = match claimant {
+                Claimant::Member(block, index) => self.member_locations(block, index),
+                Claimant::Variable(id) => {
+                    let super::Variable { value, storage, marks, .. } = *self.variable(id);
+                    let ty = self.ir[value].ty;
+                    let vertices = self.ir.types.as_array(ty).filter(|_| self.is_arrayed_io(storage, marks));
+                    self.locations(vertices.map_or(ty, |(one_vertex, _)| one_vertex), marks)
+                }
+            };
+            let locations = claim.locations.end..claim.locations.start.saturating_add(count);
+            if !locations.is_empty() && !self.claim_place(&Claim { locations, ..claim }, token) {
+                self.error_about(
+                    token,
+                    "overlaps the locations of another declaration, at the size that it ends up with",
+                );
+            }
+        }
     }
 
     /// A tile image and a fragment output at one location are one attachment, so they must agree on its type.
@@ -294,9 +361,7 @@ impl Parser {
             _ => return,
         };
         let (new, kind) = (&claim.locations, |scalar: Scalar| (scalar.is_float(), scalar.is_signed()));
-        let differs = |(old, other): &(Range<u64>, Scalar)| {
-            old.start < new.end && new.start < old.end && kind(*other) != kind(scalar)
-        };
+        let differs = |(old, other): &(Range<u64>, Scalar)| overlap(old, new) && kind(*other) != kind(scalar);
         let agrees = !self.interface.attachments.iter().any(differs);
         self.ensure(agrees, token, "a tile image and an output at one location must have the same component type");
         self.interface.attachments.push((new.clone(), scalar));
@@ -328,8 +393,9 @@ impl Parser {
             "the members of an array of blocks cannot have a `location`",
         );
         let mut next_offset = self.decoration_value(&head.qualifiers, Decoration::Offset);
-        let buffer =
-            self.decoration_value(&head.qualifiers, Decoration::XfbBuffer).unwrap_or(self.interface.xfb_buffer);
+        let buffer = self
+            .decoration_value(&head.qualifiers, Decoration::XfbBuffer)
+            .unwrap_or(self.interface.defaults.xfb_buffer);
         for index in 0..count {
             let super::types::Field { token, ty, qualifiers, info } = self.structs.fields[head.start + index];
             let annotate = |parser: &mut Parser, decoration, value: Option<u32>| {
@@ -345,6 +411,7 @@ impl Parser {
                     &Qualifiers { storage: head.qualifiers.storage, marks: info.marks, ..qualifiers },
                     location,
                     ty,
+                    Claimant::Member(head.id, index),
                     token,
                 );
             }
@@ -358,7 +425,7 @@ impl Parser {
                 next_offset = next_offset.map(|_| end);
             }
             for decoration in [Decoration::XfbBuffer, Decoration::Stream] {
-                let inherited = if decoration == Decoration::Stream { self.interface.stream } else { buffer };
+                let inherited = if decoration == Decoration::Stream { self.interface.defaults.stream } else { buffer };
                 let block = self.decoration_value(&head.qualifiers, decoration).unwrap_or(inherited);
                 self.ensure(
                     own(self, index, decoration).is_none_or(|value| value == block),
@@ -379,121 +446,23 @@ impl Parser {
 
     /// `layout(stream = N, xfb_buffer = N, xfb_stride = N) out;`
     pub(super) fn set_output_defaults(&mut self, qualifiers: &Qualifiers) {
-        self.interface.stream = self.decoration_value(qualifiers, Decoration::Stream).unwrap_or(self.interface.stream);
-        self.interface.xfb_buffer = self.xfb_buffer(qualifiers);
+        self.interface.defaults.stream =
+            self.decoration_value(qualifiers, Decoration::Stream).unwrap_or(self.interface.defaults.stream);
+        self.interface.defaults.xfb_buffer = self.xfb_buffer(qualifiers);
     }
 
-    /// The transform feedback buffer of an output. This also takes in its stride, if one is stated.
-    fn xfb_buffer(&mut self, qualifiers: &Qualifiers) -> u32 {
-        let stated = self.layout_item(qualifiers, Effect::Decorate(Decoration::XfbBuffer));
-        if let Some(item) = stated {
-            self.check_limit(item.value.unwrap_or(0).saturating_add(1), Limit::MaxTransformFeedbackBuffers, item.token);
-            self.modes.set_default(ExecutionMode::Xfb, ModeGroup::Alone, None);
-        }
-        let buffer = stated.and_then(|item| item.value).unwrap_or(self.interface.xfb_buffer);
-        if let Some(item) = self.layout_item(qualifiers, Effect::Decorate(Decoration::XfbStride)) {
-            self.check_limit(item.value.unwrap_or(0) / 4, Limit::MaxTransformFeedbackInterleavedComponents, item.token);
-            self.modes.set_default(ExecutionMode::Xfb, ModeGroup::Alone, None);
-            let old = std::mem::replace(&mut self.interface.xfb_strides.entry(buffer).or_default().0, item.value);
-            self.ensure(old.is_none() || old == item.value, item.token, "this buffer already has another `xfb_stride`");
-        }
-        buffer
-    }
-
-    /// Notes that an output is captured at `offset`, and returns where it ends.
-    fn capture(&mut self, buffer: u32, offset: u32, ty: Type, token: TokenId) -> u32 {
-        self.modes.set_default(ExecutionMode::Xfb, ModeGroup::Alone, None);
-        let extent = self.layouts.extent(&self.ir, ty, Layout::new(Rule::Scalar));
-        self.ensure(
-            offset.is_multiple_of(extent.align),
-            token,
-            "`xfb_offset` must be a multiple of the size of the widest component",
-        );
-        self.ensure(!self.is_unsized(ty), token, "a captured array needs a size");
-        let end = u64::from(offset).saturating_add(extent.size);
-        let class = StorageClass::Generic;
-        let new = Claim { class, index: buffer, locations: offset.into()..end, components: 0..4, kind: None };
-        let overlaps = |old: &Claim| {
-            (old.class, old.index) == (class, buffer)
-                && old.locations.start < end
-                && new.locations.start < old.locations.end
-        };
-        self.ensure(!self.interface.claims.iter().any(overlaps), token, "this `xfb_offset` overlaps an earlier output");
-        self.interface.claims.push(new);
-        let end = end.min(i32::MAX as u64) as u32;
-        let reach = &mut self.interface.xfb_strides.entry(buffer).or_default().1;
-        *reach = end.next_multiple_of(extent.align).max(*reach);
-        end
-    }
-
-    fn add_output(&mut self, id: VariableId, qualifiers: &Qualifiers, is_block: bool) {
+    fn add_output(&mut self, id: VariableId, qualifiers: &Qualifiers, block: Option<StructId>) {
         let super::Variable { value, token, .. } = *self.variable(id);
-        let buffer = self.xfb_buffer(qualifiers);
-        if let Some(offset) = self.decoration_value(qualifiers, Decoration::Offset).filter(|_| !is_block) {
-            self.capture(buffer, offset, self.ir[value].ty, token);
+        self.add_captured_output(value, qualifiers, block.is_some(), token);
+        let Defaults { stream, all_invariant, .. } = self.interface.defaults;
+        if stream != 0 && self.decoration_value(qualifiers, Decoration::Stream).is_none() {
+            self.ir.decorate(value, Decoration::Stream, &[stream]);
         }
-        self.interface.xfb_variables.push((value, buffer));
-        if self.interface.stream != 0 && self.decoration_value(qualifiers, Decoration::Stream).is_none() {
-            self.ir.decorate(value, Decoration::Stream, &[self.interface.stream]);
+        match block {
+            _ if !all_invariant => {}
+            Some(block) => (0..self.structs.members(block).len() as u32)
+                .for_each(|member| self.add_marks(id, Some(member), Marks::INVARIANT)),
+            None => self.add_marks(id, None, Marks::INVARIANT),
         }
-        if self.interface.all_invariant && !is_block {
-            self.add_marks(id, None, Marks::INVARIANT);
-        }
-    }
-
-    /// Gives every output its buffer and that buffer's stride, if the shader captures any.
-    pub(super) fn finish_transform_feedback(&mut self) {
-        if !self.modes.has(ExecutionMode::Xfb) {
-            return;
-        }
-        self.ir
-            .annotations
-            .retain(|(_, annotation)| !matches!(annotation.decoration, Decoration::XfbBuffer | Decoration::XfbStride));
-        for (value, buffer) in std::mem::take(&mut self.interface.xfb_variables) {
-            let (stated, reach) = self.interface.xfb_strides.get(&buffer).copied().unwrap_or_default();
-            if stated.is_some_and(|stride| stride < reach) {
-                return self.global_error(
-                    format!("the `xfb_stride` of buffer {buffer} is too small"),
-                    format!("its outputs take {reach} bytes"),
-                );
-            }
-            self.ir.decorate(value, Decoration::XfbBuffer, &[buffer]);
-            self.ir.decorate(value, Decoration::XfbStride, &[stated.unwrap_or(reach)]);
-        }
-    }
-
-    /// Places an atomic counter in its buffer, or without one sets where the next goes.
-    pub(super) fn atomic_counter_offset(&mut self, qualifiers: &Qualifiers, counter: Option<Value>, token: TokenId) {
-        let Some(binding) = self.decoration_value(qualifiers, Decoration::Binding) else {
-            return self.error(token, "an atomic counter needs a `binding`");
-        };
-        self.check_limit(binding.saturating_add(1), Limit::MaxAtomicCounterBindings, token);
-        let next = self.interface.counter_offsets.get(&binding).copied().unwrap_or(0);
-        let offset = self.layout_value(qualifiers, Effect::Offset).unwrap_or(next);
-        self.ensure(offset.is_multiple_of(4), token, "an atomic counter's `offset` must be a multiple of 4");
-        let mut size = 0;
-        if let Some(counter) = counter {
-            let mut ty = self.ir[counter].ty;
-            self.require_sized(ty, token);
-            size = 4_u32;
-            while let TypeKind::Array { element, .. } = self.ir.types.kind(ty) {
-                size = size.saturating_mul(self.array_length(ty).unwrap_or(1));
-                ty = element;
-            }
-            let (class, bytes) = (StorageClass::AtomicCounter, u64::from(offset)..u64::from(offset) + u64::from(size));
-            let overlaps = |old: &Claim| {
-                (old.class, old.index) == (class, binding)
-                    && old.locations.start < bytes.end
-                    && bytes.start < old.locations.end
-            };
-            self.ensure(
-                !self.interface.claims.iter().any(overlaps),
-                token,
-                "this atomic counter overlaps an earlier one",
-            );
-            self.interface.claims.push(Claim { class, index: binding, locations: bytes, components: 0..4, kind: None });
-            self.ir.decorate(counter, Decoration::Offset, &[offset]);
-        }
-        self.interface.counter_offsets.insert(binding, offset.saturating_add(size));
     }
 }

@@ -22,6 +22,8 @@ pub struct LayoutItem {
     pub token: TokenId,
 }
 
+/// Each question about a declaration looks at all its items.
+const MAX_ITEMS: usize = 256;
 const EXPRESSION_VALUES: Gate = Gate::since(440, NEVER).or(&[Ext::ARB_enhanced_layouts]);
 
 /// The list after `layout`.
@@ -30,6 +32,9 @@ pub fn layout_qualifier(parser: &mut Parser, qualifiers: &mut Qualifiers) -> Par
     parser.expect(Kind::LeftParen)?;
     loop {
         parser.layout_qualifier_item()?;
+        if parser.layout_items.len() - start > MAX_ITEMS {
+            return Err(parser.give_up(parser.position - 1, "layout qualifiers of one declaration", MAX_ITEMS));
+        }
         if !parser.eat(Kind::Comma) {
             break;
         }
@@ -119,6 +124,15 @@ impl Parser {
         let has = |decoration| self.decoration_value(qualifiers, decoration).is_some();
         if has(Decoration::Binding) || has(Decoration::DescriptorSet) {
             self.error(token, format!("{what} has no `binding` or `set`"));
+        }
+    }
+
+    /// Warns that the items with these effects have none, for the reason that `place` gives.
+    pub(super) fn ignore_layout(&mut self, qualifiers: &Qualifiers, effects: &[Effect], place: &str) {
+        for &effect in effects {
+            if let Some(item) = self.layout_item(qualifiers, effect) {
+                self.warning(item.token, format!("`{}` has no effect {place}", item.row.name));
+            }
         }
     }
 

@@ -1,7 +1,9 @@
 //! The parser's state, and its reading of tokens. Declarations and statements go to IR in one pass.
 
+mod atomic_counter;
 mod attribute;
 mod block;
+mod budget;
 mod builtin;
 mod debug;
 mod declaration;
@@ -21,25 +23,26 @@ mod report;
 mod rules;
 mod scope;
 pub mod statement;
+mod transform_feedback;
 mod types;
 mod variable;
 
 use halfshade_ir::diagnostic::Diagnostic;
 use halfshade_ir::layout::Layouts;
-use halfshade_ir::{Builder, Operand, ScalarSet, SpirvVersion, Stage, Value};
+use halfshade_ir::{Builder, Operand, ScalarSet, SpirvVersion, Stage, Type, Value};
 
 pub use self::function::{FunctionId, Functions, Intrinsic, Parameter};
 pub use self::layout::{LayoutItem, layout_qualifier};
 pub use self::precision::Precision;
 pub use self::qualifier::{Marks, Qualifiers, Storage};
 pub use self::scope::{Binding, Word};
-pub use self::types::{MemberInfo, Structs};
+pub use self::types::{MemberInfo, POSITIVE, Structs};
 pub use self::variable::{Variable, VariableId};
 use crate::expression::{Node, NodeId};
 use crate::extension::{Ext, ExtSet};
 use crate::preprocess::{Directive, Pragma, Preprocessor};
 use crate::resources::Limits;
-use crate::table::gate::Dialect;
+use crate::table::gate::{Dialect, Gate};
 use crate::table::type_name;
 use crate::token::{Kind, Token};
 use crate::{Options, Version};
@@ -61,6 +64,9 @@ pub struct Parser {
     pub ir: Builder,
     pub layouts: Layouts,
     pub dialect: Dialect,
+    /// Those of the dialect's extensions that the shader names. `#extension all : warn` only allows the use of the
+    /// others, and must not change a shader that uses none.
+    named_extensions: ExtSet,
     pub limits: Limits,
     /// The scalar types that the shader can compute with at this point.
     pub arithmetic: ScalarSet,
@@ -68,6 +74,15 @@ pub struct Parser {
     pub position: TokenId,
     pub diagnostics: Vec<(TokenId, Diagnostic)>,
     pub errors: usize,
+    warnings: usize,
+    /// How many parts of constants have been taken apart, which is work that leaves no instruction.
+    pub folded_parts: usize,
+    /// A type that was read to see whether it is a cast's: where it starts, and where it ends.
+    pub type_read_ahead: Option<(TokenId, Type, TokenId)>,
+    /// How many different types `spirv_type` has made.
+    pub spirv_types: usize,
+    /// The variables of the resource heap and of the sampler heap, once they are used.
+    pub heaps: [Option<Value>; 2],
     next_directive: usize,
     nesting: u16,
 
@@ -123,6 +138,7 @@ impl Parser {
             ExtSet::of(&[Ext::KHR_cooperative_matrix, Ext::NV_cooperative_matrix, Ext::NV_cooperative_vector]);
         let guess = self.pp.directives.iter().any(|(_, directive)| match *directive {
             Directive::Extensions(extensions) => extensions.intersects(COOPERATIVE),
+            Directive::Named(_) => false,
             Directive::Pragma(pragma) => pragma == Pragma::UseVulkanMemoryModel,
         });
         for vulkan_memory_model in [guess, !guess] {
@@ -143,7 +159,10 @@ impl Parser {
             Dialect { version: Version::default(), stage, target: options.target, extensions: ExtSet::EMPTY };
         self.limits.clone_from(&options.limits);
         self.diagnostics.clear();
-        self.errors = 0;
+        (self.errors, self.warnings, self.folded_parts, self.spirv_types) = (0, 0, 0, 0);
+        (self.type_read_ahead, self.heaps) = (None, [None; 2]);
+        self.flow.labels.clear();
+        self.linker.functions.clear();
         self.names.unbind_all();
         self.variables.clear();
         self.structs.clear();
@@ -178,6 +197,7 @@ impl Parser {
                 self.recover(start);
                 self.eat(Kind::RightBrace);
             }
+            self.has_room();
         }
     }
 
@@ -190,6 +210,7 @@ impl Parser {
             self.next_directive += 1;
             match *directive {
                 Directive::Extensions(extensions) => self.set_extensions(extensions),
+                Directive::Named(named) => self.named_extensions = named.or(self.relaxed.assumed),
                 Directive::Pragma(pragma) => self.apply_pragma(pragma),
             }
         }
@@ -206,13 +227,15 @@ impl Parser {
                 let mode = halfshade_ir::spv::ExecutionMode::Shader64BitIndexingEXT;
                 self.modes.set_default(mode, crate::table::layout::ModeGroup::Alone, None);
             }
-            Pragma::InvariantAll => self.interface.all_invariant = true,
+            Pragma::InvariantAll => self.interface.defaults.all_invariant = true,
         }
     }
 
     fn set_extensions(&mut self, extensions: ExtSet) {
         use halfshade_ir::Scalar::*;
         self.dialect.extensions = extensions.or(self.relaxed.assumed);
+        self.named_extensions = self.dialect.extensions;
+        self.functions.choices.clear();
         let gated = [
             (&type_name::FLOAT16_ARITHMETIC, ScalarSet::one(F16)),
             (&type_name::INT16_ARITHMETIC, ScalarSet::of(&[I16, U16])),
@@ -224,6 +247,16 @@ impl Parser {
         let open = gated.iter().filter(|(gate, _)| gate.in_language(&self.dialect));
         self.arithmetic = open.fold(ScalarSet::of(&[Bool, I32, U32, F32]), |all, &(_, scalars)| all.or(scalars));
         self.ir.storage_only = ScalarSet::SMALL.without(self.arithmetic);
+    }
+
+    /// Whether the shader enables an extension by its name.
+    pub fn names_extension(&self, extension: Ext) -> bool {
+        self.named_extensions.has(extension)
+    }
+
+    /// Whether a gate is open by the version or by an extension that the shader names.
+    pub fn asks_for(&self, gate: &Gate) -> bool {
+        gate.is_open(&Dialect { extensions: self.named_extensions, ..self.dialect })
     }
 
     #[inline]
@@ -293,6 +326,9 @@ impl Parser {
     /// Skips the rest of the statement or declaration that began at `start` and has a syntax error.
     fn recover(&mut self, start: TokenId) {
         self.node_stack.clear();
+        if self.has_given_up() {
+            return;
+        }
         let mut depth = 0_u32;
         let opens = |kind| kind == Kind::LeftBrace;
         for token in &self.pp.tokens[start as usize..self.position as usize] {

@@ -73,13 +73,16 @@ impl Parser {
         let interface = &self.interface;
         match qualifiers.storage {
             Storage::Uniform => {
-                self.interface.uniform_layout = self.with_layout_qualifiers(interface.uniform_layout, qualifiers)
+                self.interface.defaults.uniform_layout =
+                    self.with_layout_qualifiers(interface.defaults.uniform_layout, qualifiers)
             }
             Storage::Buffer => {
-                self.interface.buffer_layout = self.with_layout_qualifiers(interface.buffer_layout, qualifiers)
+                self.interface.defaults.buffer_layout =
+                    self.with_layout_qualifiers(interface.defaults.buffer_layout, qualifiers)
             }
             Storage::Shared => {
-                self.interface.shared_layout = self.with_layout_qualifiers(interface.shared_layout, qualifiers)
+                self.interface.defaults.shared_layout =
+                    self.with_layout_qualifiers(interface.defaults.shared_layout, qualifiers)
             }
             Storage::Out => self.set_output_defaults(qualifiers),
             Storage::In => {}
@@ -136,7 +139,7 @@ impl Parser {
             (ExecutionMode::OutputVertices, Stage::Geometry) => Limit::MaxGeometryOutputVertices,
             (ExecutionMode::OutputVertices, Stage::TessControl) => Limit::MaxPatchVertices,
             (ExecutionMode::OutputVertices | ExecutionMode::OutputPrimitivesEXT, Stage::Mesh) => {
-                if mode.value == Some(0) && self.dialect.has(crate::extension::Ext::EXT_mesh_shader) {
+                if mode.value == Some(0) && !self.names_extension(crate::extension::Ext::NV_mesh_shader) {
                     self.error_about(token, "must be at least 1");
                 }
                 graphics::output_limit(self, mode.mode)

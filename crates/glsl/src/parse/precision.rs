@@ -26,22 +26,41 @@ impl Precision {
 
 /// The `precision` statements that are in scope, by `float`, `int` or an opaque type.
 #[derive(Default)]
-pub struct Defaults(Vec<(Type, Precision)>);
+pub struct Defaults {
+    /// One entry for each type that has had a statement.
+    current: Vec<(Type, Option<Precision>)>,
+    /// What each statement in an open scope hides, and in which entry.
+    hidden: Vec<(usize, Option<Precision>)>,
+}
 
 impl Defaults {
     pub fn reset(&mut self, dialect: &Dialect) {
-        self.0.clear();
+        self.current.clear();
+        self.hidden.clear();
         if dialect.is_es() && dialect.stage == halfshade_ir::Stage::Fragment {
-            self.0.extend([(Type::F32, Precision::None), (Type::I32, Precision::Medium)]);
+            self.current.extend([(Type::F32, Some(Precision::None)), (Type::I32, Some(Precision::Medium))]);
         }
     }
 
-    pub fn mark(&self) -> usize {
-        self.0.len()
+    fn set(&mut self, key: Type, precision: Precision) {
+        let index = self.current.iter().position(|entry| entry.0 == key).unwrap_or_else(|| {
+            self.current.push((key, None));
+            self.current.len() - 1
+        });
+        self.hidden.push((index, self.current[index].1.replace(precision)));
     }
 
+    pub fn mark(&self) -> usize {
+        self.hidden.len()
+    }
+
+    #[inline]
     pub fn restore(&mut self, mark: usize) {
-        self.0.truncate(mark);
+        while self.hidden.len() > mark
+            && let Some((index, precision)) = self.hidden.pop()
+        {
+            self.current[index].1 = precision;
+        }
     }
 }
 
@@ -65,7 +84,7 @@ impl Parser {
     fn obeys_precision(&self) -> bool {
         self.dialect.is_es()
             || self.dialect.target.is_vulkan()
-            || self.dialect.has(crate::extension::Ext::NV_desktop_lowp_mediump)
+            || self.names_extension(crate::extension::Ext::NV_desktop_lowp_mediump)
     }
 
     /// The precision of a declaration of type `ty` that has the qualifier `written`.
@@ -87,14 +106,16 @@ impl Parser {
         if written != Precision::None {
             return written;
         }
-        let stated = self.precisions.0.iter().rev().find(|default| default.0 == key).map(|default| default.1);
+        let stated = self.precisions.current.iter().find(|entry| entry.0 == key).and_then(|entry| entry.1);
         let precision = stated.unwrap_or_else(|| self.predeclared_precision(key));
         if precision == Precision::None {
             let name = self.spell(key);
             let hint = format!("write `highp` or `mediump` before it, or add `precision highp {name};`");
             self.relaxable_error(token, format!("`{name}` has no default precision in ESSL"), hint);
             // One report is enough for the many uses of `float`.
-            self.precisions.0.extend((key == Type::F32).then_some((key, Precision::Medium)));
+            if key == Type::F32 {
+                self.precisions.set(key, Precision::Medium);
+            }
             return Precision::Medium;
         }
         precision
@@ -127,7 +148,7 @@ impl Parser {
         } else if self.ir.types.kind(ty) == TypeKind::AtomicCounter && precision != Precision::High {
             self.error(token, "`atomic_uint` can only be `highp`");
         } else {
-            self.precisions.0.push((ty, precision));
+            self.precisions.set(ty, precision);
         }
         self.expect(Kind::Semicolon).map(drop)
     }

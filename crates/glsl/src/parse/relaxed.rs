@@ -22,7 +22,7 @@ impl Parser {
     pub fn relaxable_error(&mut self, token: TokenId, message: String, hint: String) {
         let (span, hint) = (self.token(token).span(), Some(hint));
         match self.relaxed.is_on {
-            true => self.diagnostics.push((token, Diagnostic { hint, ..Diagnostic::warning(span, message) })),
+            true => self.report_warning(token, Diagnostic { hint, ..Diagnostic::warning(span, message) }),
             false => self.report(token, Diagnostic { hint, ..Diagnostic::error(span, message) }),
         }
     }

@@ -10,6 +10,7 @@ use crate::token::Kind;
 
 /// How many errors one run reports.
 const MAX_ERRORS: usize = 2000;
+const MAX_WARNINGS: usize = 2000;
 
 /// Messages put "a" before a type's name, which may be `int` or `image2D`.
 fn with_articles(message: &str) -> String {
@@ -25,11 +26,12 @@ fn with_articles(message: &str) -> String {
 impl Parser {
     #[cold]
     pub(super) fn report(&mut self, token: TokenId, mut diagnostic: Diagnostic) {
-        if self.has_given_up() {
+        // Callers tell by the count whether a check has failed, so it goes on when the reports have stopped.
+        self.errors += 1;
+        if self.errors > MAX_ERRORS {
             return;
         }
         diagnostic.message = with_articles(&diagnostic.message);
-        self.errors += 1;
         self.diagnostics.push((token, diagnostic));
         if self.has_given_up() {
             let message = format!("stopping at the limit of {MAX_ERRORS} errors");
@@ -37,8 +39,27 @@ impl Parser {
         }
     }
 
-    pub(super) fn has_given_up(&self) -> bool {
+    pub fn has_given_up(&self) -> bool {
         self.errors >= MAX_ERRORS
+    }
+
+    /// Reports input past a limit as the last error, since reading on would take too long.
+    #[cold]
+    pub fn give_up(&mut self, token: TokenId, what: &str, limit: usize) -> SyntaxError {
+        self.error(token, format!("the number of {what} exceeds the limit of {limit}"));
+        self.errors = self.errors.max(MAX_ERRORS);
+        SyntaxError
+    }
+
+    #[cold]
+    pub(super) fn report_warning(&mut self, token: TokenId, diagnostic: Diagnostic) {
+        self.warnings += 1;
+        if self.warnings <= MAX_WARNINGS {
+            self.diagnostics.push((token, diagnostic));
+        } else if self.warnings == MAX_WARNINGS + 1 {
+            let message = format!("the warnings past the limit of {MAX_WARNINGS} are not shown");
+            self.diagnostics.push((TokenId::MAX, Diagnostic::warning(None, message)));
+        }
     }
 
     #[cold]
@@ -53,7 +74,7 @@ impl Parser {
 
     #[cold]
     pub fn warning(&mut self, token: TokenId, message: String) {
-        self.diagnostics.push((token, Diagnostic::warning(self.token(token).span(), message)));
+        self.report_warning(token, Diagnostic::warning(self.token(token).span(), message));
     }
 
     /// An error whose message starts with the name at `token`.

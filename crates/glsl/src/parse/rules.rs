@@ -1,7 +1,7 @@
 //! Which qualifiers and types a variable may combine (GLSL 4.60 §4.3, §4.4 and §4.10).
 
 use halfshade_ir::spv::{Decoration, Dim, ImageFormat, Op};
-use halfshade_ir::{Image, Scalar, ScalarSet, Stage, Type, TypeKind, Value};
+use halfshade_ir::{Image, Map, Scalar, ScalarSet, Stage, Type, TypeKind, Value};
 
 use super::{Marks, Parser, Qualifiers, Storage, TokenId};
 use crate::extension::Ext;
@@ -61,6 +61,12 @@ impl Parser {
         }
         if !self.names.is_global() && qualifiers.layout.len > 0 {
             self.error(name, "a layout qualifier belongs outside functions");
+        }
+        if storage == Storage::None
+            && self.names.is_global()
+            && self.decoration_value(qualifiers, Decoration::Location).is_some()
+        {
+            self.error(name, "a `location` needs a storage qualifier, such as `in` or `out`");
         }
         if self.holds_descriptors(ty) && !matches!(storage, Storage::Uniform | Storage::Other(_)) {
             self.error_with_hint(
@@ -294,7 +300,8 @@ impl Parser {
         if let Some(second) = used.get(1) {
             self.error(second.token, format!("a shader can use only one {what}, and this is a second"));
         }
-        self.ir.interface.retain(|&value| unused.iter().all(|one| one.value != value));
+        let unused: Map<Value, ()> = unused.iter().map(|one| (one.value, ())).collect();
+        self.ir.interface.retain(|value| !unused.contains_key(value));
     }
 
     /// The rules for an array that gets no size from its declaration or an initializer.
@@ -302,7 +309,7 @@ impl Parser {
     pub(super) fn check_unsized(&mut self, qualifiers: &Qualifiers, ty: Type, name: TokenId) {
         let Some((element, length)) = self.ir.types.as_array(ty) else { return };
         let per_view = qualifiers.marks.contains(Marks::PER_VIEW);
-        if self.ir.types.as_struct(self.ir.types.without_arrays(ty)).is_none() && !per_view {
+        if self.block_of(ty).is_none() && !per_view {
             self.require_sized(element, name);
         }
         let is_descriptor = matches!(qualifiers.storage, Storage::Uniform | Storage::Buffer)

@@ -3,7 +3,7 @@
 use halfshade_ir::spv::Op;
 use halfshade_ir::{Flags, Map, Operand, Type, Value};
 
-use super::attribute::Attributes;
+use super::attribute::{Attributes, Subject};
 use super::scope::Names;
 use super::{Binding, Marks, Parse, Parser, TokenId};
 use crate::expression::NodeId;
@@ -26,8 +26,10 @@ pub struct Flow {
     loops: u32,
     switches: Vec<Switch>,
     cases: Vec<Operand>,
-    /// The labels of the open switches, by their markers.
-    labels: Map<(Value, Value), ()>,
+    /// The labels of all switches, by their markers.
+    pub(super) labels: Map<(Value, Value), ()>,
+    /// How many of the IR's `If`s the open `if` statements stand for.
+    chain_depth: u32,
     /// How many selections and loops are open.
     pub branches: u32,
     /// Whether the function has had a `return` so far.
@@ -51,6 +53,7 @@ impl Parser {
             if self.statement().is_err() {
                 self.recover(start);
             }
+            self.has_room();
         }
         self.expect(Kind::RightBrace).map(drop)
     }
@@ -75,14 +78,21 @@ impl Parser {
 
     fn attributed_statement(&mut self) -> Parse<()> {
         let attributes = self.attributes()?;
-        match self.peek_keyword() {
-            Some(Keyword::Statement(parse)) => self.keyword_statement(parse, attributes),
-            Some(Keyword::While) => self.keyword_statement(while_statement, attributes),
+        let parse = match self.peek_keyword() {
+            Some(Keyword::Statement(parse)) => parse,
+            Some(Keyword::While) => while_statement,
             _ => {
                 self.refuse_attributes(attributes);
-                self.simple_statement()
+                return self.simple_statement();
             }
-        }
+        };
+        let subject = match self.text(self.position) {
+            "for" | "while" | "do" => Subject::Loop,
+            "if" | "switch" => Subject::Selection,
+            _ => Subject::Other,
+        };
+        self.check_attributes(&attributes, subject);
+        self.keyword_statement(parse, attributes)
     }
 
     fn keyword_statement(&mut self, parse: fn(&mut Parser) -> Parse<()>, attributes: Attributes) -> Parse<()> {
@@ -184,30 +194,76 @@ impl Parser {
     }
 }
 
-/// A chain of `else if` is read in a loop, since generated shaders have long ones.
+/// Past this depth, a chain of `else if` goes on as a sequence of `if`s on a flag: the targets limit nesting.
+const MAX_CHAIN_DEPTH: u32 = 48;
+
 pub fn if_statement(parser: &mut Parser) -> Parse<()> {
-    let mut control = parser.flow.attributes.selection;
-    let mut open = 0;
-    loop {
-        let mark = parser.node_mark();
-        let condition = parser.parenthesized_condition()?;
-        parser.forget_nodes(mark);
-        parser.ir.effect(Op::If, &[condition, Operand::literal(std::mem::take(&mut control))]);
-        open += 1;
-        parser.branch()?;
-        let Some(Keyword::Else) = parser.peek_keyword() else { break };
-        parser.advance();
-        parser.ir.effect(Op::Else, &[]);
-        if parser.peek() != Kind::Identifier || parser.text(parser.position) != "if" {
-            parser.branch()?;
-            break;
+    let depth = parser.flow.chain_depth;
+    let outcome = parser.if_chain();
+    parser.close_ifs(depth);
+    outcome
+}
+
+impl Parser {
+    fn open_if(&mut self, condition: Operand, control: u32) {
+        self.ir.effect(Op::If, &[condition, Operand::literal(control)]);
+        self.flow.chain_depth += 1;
+    }
+
+    fn close_ifs(&mut self, depth: u32) {
+        while self.flow.chain_depth > depth {
+            self.ir.effect(Op::EndIf, &[]);
+            self.flow.chain_depth -= 1;
         }
-        parser.advance();
     }
-    for _ in 0..open {
-        parser.ir.effect(Op::EndIf, &[]);
+
+    fn set_flag(&mut self, flag: Value, state: bool) {
+        let state = self.ir.bool(state);
+        self.ir.effect(Op::Store, &[flag.into(), state.into()]);
     }
-    Ok(())
+
+    /// A chain of `else if` is read in a loop, since generated shaders have long ones. It leaves its `If`s open.
+    fn if_chain(&mut self) -> Parse<()> {
+        let (mut control, outside) = (self.flow.attributes.selection, self.flow.chain_depth);
+        // The variable that tells that no branch has been taken, and the depth of the sequence that tests it.
+        let mut sequence = None;
+        loop {
+            let mark = self.node_mark();
+            let condition = self.parenthesized_condition()?;
+            self.forget_nodes(mark);
+            self.open_if(condition, std::mem::take(&mut control));
+            if let Some((undecided, _)) = sequence {
+                self.set_flag(undecided, false);
+            }
+            self.branch()?;
+            let Some(Keyword::Else) = self.peek_keyword() else { return Ok(()) };
+            self.advance();
+            if let Some((undecided, depth)) = sequence {
+                self.close_ifs(depth);
+                let condition = self.ir.emit(Op::Load, Type::BOOL, &[undecided.into()]);
+                self.open_if(condition.into(), 0);
+            } else {
+                self.ir.effect(Op::Else, &[]);
+            }
+            if self.peek() != Kind::Identifier || self.text(self.position) != "if" {
+                return self.branch();
+            }
+            self.advance();
+            let depth = self.flow.chain_depth;
+            if depth >= MAX_CHAIN_DEPTH && depth - outside >= 2 && sequence.is_none() {
+                let undecided = self.ir.local_variable(Type::BOOL);
+                self.ir.set_name(undecided, "undecided");
+                self.set_flag(undecided, true);
+                sequence = Some((undecided, depth));
+            }
+        }
+    }
+
+    /// SPIR-V lets no invocation end in the code that leads to a loop's next round, which begins at `start`.
+    fn check_continuing(&mut self, start: usize, token: TokenId) {
+        let goes_on = !self.ir.code[start..].iter().any(|&value| self.ir[value].op.is_jump());
+        self.ensure(goes_on, token, "this part of a loop cannot end the invocation: move the call into the body");
+    }
 }
 
 fn while_statement(parser: &mut Parser) -> Parse<()> {
@@ -232,7 +288,9 @@ pub fn do_statement(parser: &mut Parser) -> Parse<()> {
     let Some(Keyword::While) = parser.peek_keyword() else { return Err(parser.expected("`while`")) };
     parser.advance();
     parser.ir.effect(Op::Continuing, &[]);
+    let (start, token) = (parser.ir.code.len(), parser.position);
     let condition = parser.parenthesized_condition()?;
+    parser.check_continuing(start, token);
     parser.ir.effect(Op::EndLoop, &[condition]);
     parser.expect(Kind::Semicolon).map(drop)
 }
@@ -255,7 +313,9 @@ pub fn for_statement(parser: &mut Parser) -> Parse<()> {
         parser.ir.effect(Op::Continuing, &[]);
         parser.locate(step_token);
         if let Some(step) = step {
+            let start = parser.ir.code.len();
             parser.evaluate(step);
+            parser.check_continuing(start, step_token);
         }
         parser.ir.effect(Op::EndLoop, &[]);
         Ok(())
@@ -300,9 +360,7 @@ pub fn switch_statement(parser: &mut Parser) -> Parse<()> {
     parser.flow.switches.pop();
     parser.ir.set_operands(marker, &parser.flow.cases[first_case..]);
     parser.flow.cases.truncate(first_case);
-    if parser.flow.switches.is_empty() {
-        parser.flow.labels.clear();
-    }
+
     parser.ir.effect(Op::EndSwitch, &[]);
     outcome
 }
@@ -317,7 +375,8 @@ fn add_label(parser: &mut Parser, token: TokenId, node: Option<NodeId>) -> Parse
         parser.error_about(token, "belongs directly inside a `switch`");
         return Ok(());
     };
-    let (selector, marker, count) = (switch.selector, switch.marker, parser.flow.cases.len() - switch.first_case);
+    // The selector and the control come before the labels.
+    let (selector, marker, count) = (switch.selector, switch.marker, parser.flow.cases.len() - switch.first_case - 2);
     let (label, is_repeated) = match node {
         None => (Operand::literal(0), std::mem::replace(&mut switch.has_default, true)),
         Some(node) => {
@@ -329,7 +388,7 @@ fn add_label(parser: &mut Parser, token: TokenId, node: Option<NodeId>) -> Parse
             (constant.into(), parser.flow.labels.insert((marker, constant), ()).is_some())
         }
     };
-    if count > MAX_CASES {
+    if count >= MAX_CASES {
         parser.error(token, format!("this `switch` has more than the limit of {MAX_CASES} labels"));
     } else if parser.ensure(!is_repeated, token, "this label is already in the `switch`") {
         let case = parser.ir.effect(Op::Case, &[label]);

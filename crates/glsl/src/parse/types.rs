@@ -1,8 +1,11 @@
 //! Type specifiers: names, array dimensions and struct definitions (GLSL 4.60 §4.1).
 
+use std::ops::RangeInclusive;
+
 use halfshade_ir::{Annotation, List, Member, Scalar, StructId, Type, TypeKind, Value};
 
 use super::{Binding, MAX_NESTING, Marks, Parse, Parser, Precision, Qualifiers, TokenId, Word};
+use crate::expression::NodeId;
 use crate::symbol::Symbol;
 use crate::table::gate::Gate;
 use crate::table::keyword::Keyword;
@@ -11,6 +14,8 @@ use crate::token::Kind;
 
 /// SPIR-V's limit on the members of a struct.
 const MAX_MEMBERS: usize = 16383;
+/// The range of a length or of a number of rows.
+pub const POSITIVE: RangeInclusive<u32> = 1..=i32::MAX as u32;
 const ARRAYS_OF_ARRAYS: Gate = Gate::since(430, 310);
 
 /// What the front end knows about a member, beside the IR's [`Member`].
@@ -153,7 +158,7 @@ impl Parser {
             None
         } else {
             let node = self.conditional_expression()?;
-            Some(self.dimension(node, "an array's size"))
+            Some(self.type_parameter(node, "an array's size", POSITIVE).unwrap_or_else(|| self.ir.u32(1)))
         };
         self.expect(Kind::RightBracket)?;
         let element = self.nested(|parser| parser.array_dimensions(element))?;
@@ -167,23 +172,24 @@ impl Parser {
         self.within_depth(ty, token)
     }
 
-    fn within_depth(&mut self, ty: Type, token: TokenId) -> Parse<Type> {
+    pub fn within_depth(&mut self, ty: Type, token: TokenId) -> Parse<Type> {
         if self.ir.types.contents(ty).depth > MAX_NESTING { Err(self.too_deep(token)) } else { Ok(ty) }
     }
 
-    /// A positive count that may depend on specialization constants: a `uint` constant if it does not.
-    pub fn dimension(&mut self, node: crate::expression::NodeId, what: &str) -> Value {
-        let token = self.node(node).token;
-        let Some(value) = self.static_integer(node, what) else { return self.ir.u32(1) };
-        match self.ir.integer(value) {
-            None if self.ir[value].ty.scalar().is_some_and(|scalar| scalar.bits() == 32) => value,
-            None => self.ir.convert(value, Scalar::U32),
-            Some(count @ 1..=0x7fff_ffff) => self.ir.u32(count as u32),
-            Some(count) => {
-                self.error(token, format!("{what} must be at least 1, up to the limit of {}; it is {count}", i32::MAX));
-                self.ir.u32(1)
-            }
+    /// A parameter of a type: a `uint` constant within `range`, or a 32-bit specialization constant.
+    pub fn type_parameter(&mut self, node: NodeId, what: &str, range: RangeInclusive<u32>) -> Option<Value> {
+        let value = self.static_integer(node, what)?;
+        let Some(number) = self.ir.integer(value) else {
+            let is_word = matches!(self.ir[value].ty, Type::I32 | Type::U32);
+            return Some(if is_word { value } else { self.ir.convert(value, Scalar::U32) });
+        };
+        let word = u32::try_from(number).ok().filter(|word| range.contains(word));
+        if word.is_none() {
+            let (least, most) = range.into_inner();
+            let message = format!("{what} must be at least {least}, up to the limit of {most}; it is {number}");
+            self.error(self.node(node).token, message);
         }
+        Some(self.ir.u32(word?))
     }
 
     fn struct_specifier(&mut self) -> Parse<Type> {

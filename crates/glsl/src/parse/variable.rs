@@ -39,6 +39,8 @@ pub struct Variable {
     /// For an array without a size: one more than the greatest constant index so far, or [`Variable::RUN_TIME`].
     pub implicit_length: u32,
     pub builtin: Option<&'static VariableRow>,
+    /// Where its declaration's decorations end among the module's.
+    annotations_end: u32,
 }
 
 impl Variable {
@@ -79,6 +81,7 @@ impl Parser {
             used: false,
             implicit_length: 0,
             builtin: None,
+            annotations_end: self.ir.annotations.len() as u32,
         });
         VariableId(self.variables.len() as u32 - 1)
     }
@@ -348,12 +351,32 @@ impl Parser {
         if !resizable || old_element != element || old.storage != qualifiers.storage {
             return false;
         }
+        if !self.repeats_qualifiers(&old, qualifiers) {
+            self.warning(
+                name,
+                "a redeclaration only gives an array its size, so these qualifiers have no effect".into(),
+            );
+        }
         if length.is_some() {
             self.check_new_length(ty, old.implicit_length, name);
             self.ir[old.value].ty = ty;
             self.size_arrayed_io(id, name);
         }
         true
+    }
+
+    /// Whether the qualifiers say nothing that the variable's declaration has not.
+    fn repeats_qualifiers(&self, variable: &Variable, qualifiers: &Qualifiers) -> bool {
+        let earlier = self.ir.annotations.get(..variable.annotations_end as usize).unwrap_or_default();
+        let own = earlier.iter().rev().take_while(|(target, _)| *target == variable.value);
+        let is_known = |item: &super::LayoutItem| {
+            let Effect::Decorate(decoration) = item.row.effect else { return true };
+            own.clone().any(|(_, annotation)| {
+                let word = self.ir.list(annotation.operands).first().and_then(|&word| self.ir.literal_word(word));
+                (annotation.decoration, word) == (decoration, item.value)
+            })
+        };
+        variable.marks.contains(qualifiers.marks) && self.layout_items(qualifiers).iter().all(is_known)
     }
 
     /// Checks an array's size against the indices that were used before it had one.

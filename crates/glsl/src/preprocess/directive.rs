@@ -159,8 +159,10 @@ impl Preprocessor {
         }
         match (Ext::from_name(text), word) {
             (Some(extension), "disable") => {
+                let named = self.named_extensions();
+                let unnamed = self.enabled.iter().filter(|&other| other != extension && !named.has(other));
                 self.requested = self.requested.without(extension);
-                self.enabled = self.requested.iter().fold(ExtSet::EMPTY, |set, other| set.or(other.with_implied()));
+                self.enabled = unnamed.fold(self.named_extensions(), |set, other| set.or(ExtSet::of(&[other])));
             }
             (Some(extension), _) => {
                 for &needs in extension.needs() {
@@ -168,7 +170,7 @@ impl Preprocessor {
                 }
                 self.enable(extension);
             }
-            (None, "warn") if text == "all" => (self.requested, self.enabled) = (ExtSet::ALL, ExtSet::ALL),
+            (None, "warn") if text == "all" => self.enabled = ExtSet::ALL,
             (None, "disable") if text == "all" => (self.requested, self.enabled) = (ExtSet::EMPTY, ExtSet::EMPTY),
             (None, _) if text == "all" => self.error(behavior.span(), "`all` can only be set to `warn` or `disable`"),
             (None, _) => {
@@ -179,7 +181,15 @@ impl Preprocessor {
             }
         }
         self.announce(Directive::Extensions(self.enabled));
+        let named = self.named_extensions();
+        if named != self.enabled {
+            self.announce(Directive::Named(named));
+        }
         Some(())
+    }
+
+    fn named_extensions(&self) -> ExtSet {
+        self.requested.iter().fold(ExtSet::EMPTY, |set, other| set.or(other.with_implied()))
     }
 
     pub(super) fn enable(&mut self, extension: Ext) {
@@ -199,7 +209,7 @@ impl Preprocessor {
                 "is only for task, mesh and fragment shaders".into()
             }
             Needs::MeshPipeline if self.version.number < least => format!("needs `#version {least}` or later"),
-            Needs::Without(other) if self.requested.has(other) && self.requested != ExtSet::ALL => {
+            Needs::Without(other) if self.requested.has(other) => {
                 format!("cannot be used together with `{}`", other.name())
             }
             Needs::NoSpirv => "cannot be compiled to SPIR-V".into(),

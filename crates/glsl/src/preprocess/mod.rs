@@ -52,6 +52,8 @@ const KEPT_NAMES: (usize, usize) = (50_000, 4 << 20);
 pub enum Directive {
     /// All the extensions that are now enabled, by `require`, `enable` or `warn`, and those that they imply.
     Extensions(ExtSet),
+    /// After `#extension all : warn`: those of the extensions just announced that are enabled by name.
+    Named(ExtSet),
     Pragma(Pragma),
 }
 

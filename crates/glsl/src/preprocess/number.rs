@@ -6,8 +6,8 @@ use halfshade_ir::Scalar;
 use halfshade_ir::diagnostic::Diagnostic;
 
 use super::Preprocessor;
-use crate::extension::Ext;
-use crate::options::Profile;
+use crate::table::gate::Dialect;
+use crate::table::type_name;
 use crate::token::{Number, Token};
 
 const INTEGER_SUFFIXES: [(&str, Scalar); 6] = [
@@ -123,28 +123,14 @@ impl Preprocessor {
             self.error(token.span(), message);
             Number { scalar: Scalar::I32, bits: 1 }
         });
-        let allowing: &[Ext] = match number.scalar {
-            Scalar::I16 | Scalar::U16 => &[Ext::EXT_shader_explicit_arithmetic_types_int16, Ext::AMD_gpu_shader_int16],
-            Scalar::I64 | Scalar::U64 => {
-                &[Ext::EXT_shader_explicit_arithmetic_types_int64, Ext::ARB_gpu_shader_int64, Ext::NV_gpu_shader5]
-            }
-            Scalar::F16 => &[Ext::EXT_shader_explicit_arithmetic_types_float16, Ext::AMD_gpu_shader_half_float],
-            Scalar::E2M1 => &[Ext::EXT_float_e2m1],
-            Scalar::E2M3 => &[Ext::EXT_float_e2m3],
-            Scalar::E3M2 => &[Ext::EXT_float_e3m2],
-            Scalar::UE8M0 => &[Ext::EXT_float_ue8m0],
-            Scalar::MXInt8 => &[Ext::EXT_float_mxint8],
-            Scalar::F64 if self.version.profile == Profile::Es || self.version.number < 400 => &[
-                Ext::EXT_shader_explicit_arithmetic_types_float64,
-                Ext::ARB_gpu_shader_fp64,
-                Ext::ARB_vertex_attrib_64bit,
-                Ext::NV_gpu_shader5,
-            ],
-            _ => return number,
-        };
-        if !allowing.iter().any(|&extension| self.enabled.has(extension)) {
+        if matches!(number.scalar, Scalar::I32 | Scalar::U32 | Scalar::F32) {
+            return number;
+        }
+        let dialect = Dialect { version: self.version, extensions: self.enabled, ..Dialect::default() };
+        let gates = type_name::literal_gates(number.scalar);
+        if !gates.iter().any(|gate| gate.in_language(&dialect)) {
             let message = format!("the suffix of `{}` needs an extension", self.spelling(token));
-            let hint = format!("add `#extension {} : require`", allowing[0].name());
+            let hint = format!("add `#extension {} : require`", gates[0].extensions[0].name());
             self.report(Diagnostic::error(token.span(), message).with_hint(hint));
         }
         number

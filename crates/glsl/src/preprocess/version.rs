@@ -9,27 +9,6 @@ use super::{Preprocessor, scan};
 use crate::options::{Profile, Version};
 use crate::token::Kind;
 
-const DESKTOP: [u16; 13] = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
-const ES: [u16; 4] = [100, 300, 310, 320];
-
-/// The version that a number and the word after it name.
-fn named(number: &str, profile: Option<&str>) -> Result<Version, String> {
-    let Some(number) = number.parse().ok().filter(|number| DESKTOP.contains(number) || ES.contains(number)) else {
-        return Err(format!("{number} is not a version of GLSL"));
-    };
-    let profile = match (profile, ES.contains(&number)) {
-        (None, true) if number == 100 => Profile::Es,
-        (None, false) => Profile::Core,
-        (Some(_), _) if number < 150 => return Err(format!("version {number} takes no profile")),
-        (Some("es"), true) => Profile::Es,
-        (_, true) => return Err(format!("version {number} needs the profile `es`")),
-        (Some("core"), false) => Profile::Core,
-        (Some("compatibility"), false) => Profile::Compatibility,
-        (Some(_), false) => return Err(format!("the profile of version {number} is `core` or `compatibility`")),
-    };
-    Ok(Version { number, profile })
-}
-
 /// Why a version cannot be compiled, if it cannot.
 fn refusal(version: Version, stage: Stage, target: Target) -> Option<String> {
     let es = version.profile == Profile::Es;
@@ -97,7 +76,7 @@ impl Preprocessor {
         self.expect_line_end();
         self.skip_line();
         let mut version = match number.kind {
-            Kind::Number => named(self.spelling(number), profile.map(|profile| self.spelling(profile))),
+            Kind::Number => Version::named(self.spelling(number), profile.map(|profile| self.spelling(profile))),
             _ => Err("`#version` needs a number, such as 450".into()),
         };
         if matches!(version, Ok(Version { profile: Profile::Es, number: 300.. }))

@@ -74,6 +74,16 @@ pub fn scalars() -> impl Iterator<Item = (&'static str, &'static Gate)> {
     SCALARS.iter().map(|row| (row.1, row.3))
 }
 
+/// The gates of which one must be open for a literal of this type.
+pub fn literal_gates(scalar: Scalar) -> [&'static Gate; 2] {
+    match scalar {
+        Scalar::F64 => [&FLOAT64, &DOUBLE],
+        Scalar::F16 => [&FLOAT16_ARITHMETIC; 2],
+        Scalar::I16 | Scalar::U16 => [&INT16_ARITHMETIC; 2],
+        _ => [SCALARS.iter().find(|row| row.0 == scalar).map_or(&Gate::ALWAYS, |row| row.3); 2],
+    }
+}
+
 fn size(digit: u8) -> Option<u32> {
     (b'2'..=b'4').contains(&digit).then(|| (digit - b'0').into())
 }

@@ -112,7 +112,7 @@ fn check_at_vertex(parser: &mut Parser, call: &mut Call) {
     check_interpolant(parser, call);
     let is_explicit = parser.node(parser.argument(call.arguments, 0)).marks.contains(Marks::EXPLICIT_INTERPOLATION);
     parser.ensure(is_explicit, call.token, "this input must be declared `__explicitInterpAMD`");
-    let vertex = parser.static_value(parser.argument(call.arguments, 1)).and_then(|vertex| parser.ir.bits(vertex));
+    let vertex = call.bits_of(parser, 1);
     parser.ensure(vertex.is_none_or(|vertex| vertex < 3), call.token, "the vertex must be 0, 1 or 2");
     parser.ir.require_extension(EXPLICIT_SET);
 }

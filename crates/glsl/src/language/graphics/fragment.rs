@@ -145,18 +145,17 @@ fn has_input(parser: &Parser, mark: Marks) -> bool {
 }
 
 pub fn finish(parser: &mut Parser) {
-    let dialect = parser.dialect;
-    if NV_BARYCENTRIC.is_open(&dialect) && !BARYCENTRIC.is_open(&dialect) && has_input(parser, Marks::PER_VERTEX) {
+    if parser.asks_for(&NV_BARYCENTRIC) && !parser.asks_for(&BARYCENTRIC) && has_input(parser, Marks::PER_VERTEX) {
         require_nv_barycentric(parser);
     }
-    if dialect.has(NV_mesh_shader) && has_input(parser, Marks::PER_PRIMITIVE) {
+    if parser.names_extension(NV_mesh_shader) && has_input(parser, Marks::PER_PRIMITIVE) {
         parser.ir.require_extension("SPV_NV_mesh_shader");
     }
     if parser.modes.of_group(FRONT).or(parser.modes.of_group(BACK)).is_some() {
         parser.ir.require_extension("SPV_AMD_shader_early_and_late_fragment_tests");
     }
     if parser.modes.has(ExecutionMode::PostDepthCoverage) && !parser.modes.has(ExecutionMode::EarlyFragmentTests) {
-        if dialect.has(ARB_post_depth_coverage) {
+        if parser.dialect.has(ARB_post_depth_coverage) {
             parser.modes.set_default(ExecutionMode::EarlyFragmentTests, ModeGroup::Alone, None);
         } else {
             parser.global_error("`post_depth_coverage` needs early tests", "add `layout(early_fragment_tests) in;`");

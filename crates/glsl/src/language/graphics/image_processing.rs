@@ -1,7 +1,7 @@
 //! GL_QCOM_image_processing, 2 and 3: weighted sampling, box filters, block matching and more ways to gather.
 
 use halfshade_ir::spv::{Capability, Decoration, Dim, Op};
-use halfshade_ir::{Image, Module, Operand, Scalar, SpirvVersion, Type, TypeKind, Value};
+use halfshade_ir::{Image, Map, Module, Operand, Scalar, SpirvVersion, Type, TypeKind, Value};
 
 use crate::extension::Ext::*;
 use crate::language::image::{CONST_OFFSET, OFFSET, convert_arguments, image_of};
@@ -97,7 +97,7 @@ fn source(module: &Module, mut value: Value, part: usize) -> Option<Value> {
 fn reserve(parser: &mut Parser, value: Value, decoration: Decoration, token: TokenId) {
     let is_sampler = decoration == Decoration::BlockMatchSamplerQCOM;
     let Some(pointer) = source(&parser.ir, value, is_sampler.into()) else { return };
-    if !parser.ir.annotations.iter().any(|(target, known)| (*target, known.decoration) == (pointer, decoration)) {
+    if parser.interface.graphics.reservations.insert((pointer, decoration.0), ()).is_none() {
         parser.ir.decorate(pointer, decoration, &[]);
         parser.interface.graphics.reserved_textures.extend((!is_sampler).then_some((pointer, token)));
     }
@@ -151,15 +151,23 @@ fn emit_gather(parser: &mut Parser, call: &Call, values: &[Value]) -> Value {
 
 /// A texture of weights or of blocks to match can be used for nothing else.
 pub fn finish(parser: &mut Parser) {
-    for (pointer, token) in std::mem::take(&mut parser.interface.graphics.reserved_textures) {
-        let module = &parser.ir.module;
-        let reads_it = |&value: &Value| {
-            let is_allowed = matches!(module[value].op, Op::SampledImage | Op::CopyObject | Op::Image)
-                || (Op::ImageSampleWeightedQCOM..=Op::ImageBlockMatchGatherSADQCOM).contains(&module[value].op);
-            let texture = module.operands(value).first().and_then(|operand| operand.as_value());
-            !is_allowed && texture.is_some_and(|texture| source(module, texture, 0) == Some(pointer))
-        };
-        let is_misused = module.functions.iter().flat_map(|function| module.body(function.value)).any(reads_it);
-        parser.ensure(!is_misused, token, "a texture that this function takes cannot also be used in another way");
+    let (reserved, module) = (std::mem::take(&mut parser.interface.graphics.reserved_textures), &parser.ir.module);
+    if reserved.is_empty() {
+        return;
+    }
+    let other_use = |&value: &Value| {
+        let is_allowed = matches!(module[value].op, Op::SampledImage | Op::CopyObject | Op::Image)
+            || (Op::ImageSampleWeightedQCOM..=Op::ImageBlockMatchGatherSADQCOM).contains(&module[value].op);
+        let texture = module.operands(value).first().filter(|_| !is_allowed)?.as_value()?;
+        Some((source(module, texture, 0)?, ()))
+    };
+    let code = module.functions.iter().flat_map(|function| module.body(function.value));
+    let used: Map<Value, ()> = code.filter_map(other_use).collect();
+    for (pointer, token) in reserved {
+        parser.ensure(
+            !used.contains_key(&pointer),
+            token,
+            "a texture that this function takes cannot also be used in another way",
+        );
     }
 }

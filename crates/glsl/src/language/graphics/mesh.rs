@@ -170,7 +170,7 @@ pub const TABLE: Table = Table {
 
 /// The limits on the workgroup size of a task or mesh shader.
 pub fn workgroup_limits(parser: &Parser) -> [Limit; 3] {
-    match (parser.dialect.stage, parser.dialect.has(NV_mesh_shader)) {
+    match (parser.dialect.stage, parser.names_extension(NV_mesh_shader)) {
         (Stage::Task, true) => TASK_SIZE_NV,
         (Stage::Task, false) => TASK_SIZE,
         (_, true) => MESH_SIZE_NV,
@@ -180,7 +180,7 @@ pub fn workgroup_limits(parser: &Parser) -> [Limit; 3] {
 
 /// The limit on `max_vertices` or `max_primitives`.
 pub fn output_limit(parser: &Parser, mode: ExecutionMode) -> Limit {
-    match (mode, parser.dialect.has(NV_mesh_shader)) {
+    match (mode, parser.names_extension(NV_mesh_shader)) {
         (ExecutionMode::OutputVertices, true) => MaxMeshOutputVerticesNV,
         (ExecutionMode::OutputVertices, false) => MaxMeshOutputVerticesEXT,
         (_, true) => MaxMeshOutputPrimitivesNV,
@@ -192,7 +192,7 @@ fn check_counts(parser: &mut Parser, call: &mut Call) {
     let maxima =
         [(ExecutionMode::OutputVertices, "max_vertices"), (ExecutionMode::OutputPrimitivesEXT, "max_primitives")];
     for (index, (mode, name)) in maxima.into_iter().enumerate() {
-        let count = parser.static_value(parser.argument(call.arguments, index)).and_then(|count| parser.ir.bits(count));
+        let count = call.bits_of(parser, index);
         if let (Some(count), Some(most)) = (count, parser.modes.value(mode))
             && count > most.into()
         {

@@ -55,6 +55,8 @@ pub struct State {
     footprints: [Option<Type>; 2],
     /// The pointers to the textures that are reserved for image processing, and the calls that reserve them.
     reserved_textures: Vec<(Value, TokenId)>,
+    /// The decorations that those pointers and their samplers have got.
+    reservations: halfshade_ir::Map<(Value, u16), ()>,
     task_memory: Option<VariableId>,
     view_count: Option<u32>,
     passes_through: bool,

@@ -49,7 +49,7 @@ pub const TABLE: Table = Table {
 /// Whether the invocations run in quads, so that derivatives and implicit levels of detail exist. KHR's extension
 /// demands a grouping, which may yet come.
 pub fn has_derivatives(parser: &Parser) -> bool {
-    parser.dialect.stage == Stage::Fragment || KHR.is_open(&parser.dialect) || parser.modes.of_group(GROUPING).is_some()
+    parser.dialect.stage == Stage::Fragment || parser.asks_for(KHR) || parser.modes.of_group(GROUPING).is_some()
 }
 
 pub fn require_derivatives(parser: &mut Parser, token: TokenId) {
@@ -63,14 +63,15 @@ pub fn require_derivatives(parser: &mut Parser, token: TokenId) {
 }
 
 pub fn finish(parser: &mut Parser) {
-    let (end, is_khr) = (super::end_of_shader(parser), KHR.is_open(&parser.dialect));
+    let end = super::end_of_shader(parser);
     let Some(mode) = parser.modes.of_group(GROUPING) else {
-        if is_khr {
+        if parser.asks_for(KHR) {
             let message = "the shader enables GL_KHR_compute_shader_derivatives, but never groups its invocations";
             parser.error_with_hint(end, message, HOW_TO_GROUP);
         }
         return;
     };
+    let is_khr = parser.asks_for(KHR) || (KHR.is_open(&parser.dialect) && !parser.asks_for(NV));
     parser.ir.require_extension(if is_khr {
         "SPV_KHR_compute_shader_derivatives"
     } else {

@@ -1,12 +1,12 @@
 //! Reading and writing the tile being drawn: GL_EXT_shader_tile_image and GL_QCOM_tile_shading.
 
 use halfshade_ir::spv::{BuiltIn, Capability, Decoration, Dim, ExecutionMode, Op, StorageClass};
-use halfshade_ir::{Image, Module, Scalar, Type, TypeKind, Value};
+use halfshade_ir::{Image, Module, Type, TypeKind, Value};
 
 use crate::extension::Ext::*;
-use crate::language::UVEC3;
 use crate::language::image::image_of;
 use crate::language::layouts::input_mode;
+use crate::language::{UVEC2, UVEC3};
 use crate::parse::{Parser, Precision, Qualifiers, Storage, Variable, VariableId};
 use crate::resources::Limit;
 use crate::table::Table;
@@ -21,7 +21,6 @@ const TILE_SHADING: Gate = Gate::extension(&[QCOM_tile_shading]).stages(Stages::
 const STORAGE: Storage = Storage::Other(StorageClass::TileImageEXT);
 const TILE_ATTACHMENT: Effect = Effect::Named("tile_attachmentqcom");
 pub const RATES: [&str; 3] = ["shading_rate_xqcom", "shading_rate_yqcom", "shading_rate_zqcom"];
-const UVEC2: Type = Type::vector(Scalar::U32, 2);
 
 const ATTACHMENT: Parameter = such_that(is_tile_image, "attachmentEXT");
 const COLOR: FunctionRow = family(TILE_IMAGE)
@@ -111,7 +110,7 @@ fn check_tile_image(parser: &mut Parser, id: VariableId, qualifiers: &Qualifiers
         token,
         "`tileImageEXT` and the `attachmentEXT` types go together",
     );
-    if parser.dialect.has(EXT_shader_tile_image) && has_dim(&parser.ir, element, Dim::SubpassData) {
+    if parser.names_extension(EXT_shader_tile_image) && has_dim(&parser.ir, element, Dim::SubpassData) {
         parser.error(token, "a shader that enables tile images cannot have subpass inputs");
     }
     if storage == STORAGE {

@@ -5,7 +5,7 @@
 //! in no body, and which each use repeats.
 
 use halfshade_ir::spv::{BuiltIn, Decoration, Op, StorageClass};
-use halfshade_ir::{Operand, OperandKind, Scalar, StructId, Type, TypeKind, Value};
+use halfshade_ir::{Map, Operand, OperandKind, Scalar, StructId, Type, TypeKind, Value};
 
 use crate::expression::NodeId;
 use crate::extension::Ext::*;
@@ -81,18 +81,15 @@ fn heap_variable(parser: &mut Parser, heap: Storage) -> Value {
         Storage::SamplerHeap => (BuiltIn::SamplerHeapEXT, "sampler_heap"),
         _ => (BuiltIn::ResourceHeapEXT, "resource_heap"),
     };
-    let (ir, word) = (&mut parser.ir, u32::from(builtin.0));
-    let known = ir.annotations.iter().find(|(_, annotation)| {
-        annotation.decoration == Decoration::BuiltIn && ir.list(annotation.operands) == [Operand::literal(word)]
-    });
-    if let Some(&(variable, _)) = known {
+    let (ir, known) = (&mut parser.ir, &mut parser.heaps[usize::from(heap == Storage::SamplerHeap)]);
+    if let Some(variable) = *known {
         return variable;
     }
     let variable = ir.global_variable(CLASS, Type::VOID, None);
     ir.set_name(variable, name);
-    ir.decorate(variable, Decoration::BuiltIn, &[word]);
+    ir.decorate(variable, Decoration::BuiltIn, &[builtin.0.into()]);
     ir.storage_buffer_class = true;
-    variable
+    *known.insert(variable)
 }
 
 /// A heap seen as a `ty`. A `stride` of 0 is the device's size of a descriptor. The `offset` in bytes is a constant,
@@ -176,12 +173,13 @@ pub fn place_in_bank(parser: &mut Parser, qualifiers: &Qualifiers, block: Struct
 
 /// Checks that the shader has one block of push constants, other than those that it places in banks.
 pub fn finish(parser: &mut Parser) {
-    let is_placed = |parser: &Parser, variable: Value| {
-        let mut annotations = parser.ir.annotations.iter();
-        annotations.any(|(value, annotation)| *value == variable && BANK_DECORATIONS.contains(&annotation.decoration))
-    };
-    let has_banks = parser.dialect.has(NV_push_constant_bank);
+    let mut placed = Map::default();
+    if parser.dialect.has(NV_push_constant_bank) {
+        let banks =
+            parser.ir.annotations.iter().filter(|(_, annotation)| BANK_DECORATIONS.contains(&annotation.decoration));
+        placed.extend(banks.map(|&(variable, _)| (variable, ())));
+    }
     parser.keep_one("`push_constant` block", |parser, variable| {
-        parser.ir[variable].class() == Some(StorageClass::PushConstant) && !(has_banks && is_placed(parser, variable))
+        parser.ir[variable].class() == Some(StorageClass::PushConstant) && !placed.contains_key(&variable)
     });
 }

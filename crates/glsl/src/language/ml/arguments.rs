@@ -7,7 +7,6 @@ use halfshade_ir::{Module, Operand, OperandKind, Scalar, ScalarSet, Type, TypeKi
 
 use crate::expression::NodeId;
 use crate::parse::{Parse, Parser, TokenId, Word};
-use crate::table::function::Call;
 use crate::token::Kind;
 
 /// The most values that any type takes: those of a view of five dimensions.
@@ -118,25 +117,6 @@ fn scalar_of(module: &Module, ty: Type) -> Option<Scalar> {
     }
 }
 
-/// A parameter of a type: a `uint` constant within `range`, or a 32-bit specialization constant.
-pub fn parameter(parser: &mut Parser, node: NodeId, what: &str, range: RangeInclusive<u32>) -> Option<Value> {
-    let value = parser.static_integer(node, what)?;
-    let Some(number) = parser.ir.integer(value) else {
-        let is_word = matches!(parser.ir[value].ty, Type::I32 | Type::U32);
-        return Some(if is_word { value } else { parser.ir.convert(value, Scalar::U32) });
-    };
-    let word = u32::try_from(number).ok().filter(|word| range.contains(word));
-    if word.is_none() {
-        let (least, most) = range.into_inner();
-        let message = format!("{what} must be at least {least}, up to the limit of {most}; it is {number}");
-        parser.error(parser.node(node).token, message);
-    }
-    Some(parser.ir.u32(word?))
-}
-
-/// The range of a length or of a number of rows.
-pub const POSITIVE: RangeInclusive<u32> = 1..=i32::MAX as u32;
-
 /// The operands of a type that the instruction `op` declares.
 pub fn opaque_operands(module: &Module, ty: Type, op: Op) -> Option<&[Operand]> {
     match module.types.kind(ty) {
@@ -159,30 +139,4 @@ pub fn may_equal(module: &Module, a: Value, b: Value) -> bool {
 /// Whether a parameter is this number, or may become it by specialization.
 pub fn may_be(module: &Module, value: Value, number: u32) -> bool {
     module.bits(value).is_none_or(|bits| bits == number.into())
-}
-
-impl Call {
-    pub(super) fn type_of(&self, parser: &Parser, index: usize) -> Type {
-        parser.argument_type(self.arguments, index)
-    }
-
-    /// The bits of an argument that is a constant.
-    pub(super) fn bits_of(&self, parser: &Parser, index: usize) -> Option<u64> {
-        parser.ir.bits(parser.static_value(parser.argument(self.arguments, index))?)
-    }
-
-    /// Converts an argument implicitly, or reports that it cannot be.
-    pub(super) fn coerce(&self, parser: &mut Parser, index: usize, ty: Type) {
-        let node = parser.argument(self.arguments, index);
-        let converted = parser.coerce(node, ty, parser.node(node).token, "pass");
-        parser.set_argument(self.arguments, index, converted);
-    }
-
-    /// Unless `condition` holds, reports the function's name followed by `rest`.
-    pub(super) fn ensure(&self, parser: &mut Parser, condition: bool, rest: &str) -> bool {
-        if !condition {
-            parser.error_about(self.token, rest);
-        }
-        condition
-    }
 }

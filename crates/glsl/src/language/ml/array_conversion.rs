@@ -7,6 +7,7 @@ use halfshade_ir::{Module, ScalarSet, Type};
 use super::arguments::may_be;
 use super::cooperative_matrix::{ACCUMULATOR, MATRIX, RESULT, USE_B, matrix};
 use crate::extension::Ext::QCOM_cooperative_matrix_conversion;
+use crate::language::barrier::SUBGROUP;
 use crate::parse::Parser;
 use crate::table::Table;
 use crate::table::function::*;
@@ -14,7 +15,7 @@ use crate::table::gate::Gate;
 
 const ARRAY_ELEMENTS: ScalarSet = ScalarSet::of(&[I32, U32, F32, F16]);
 const FACTOR_ELEMENTS: ScalarSet = ScalarSet::of(&[I8, U8, F32, F16]);
-const SUBGROUP: u32 = 3;
+
 /// The bits in a row of an A matrix, or in a column of a B matrix.
 const FACTOR_BITS: u64 = 256;
 

@@ -4,11 +4,11 @@
 use halfshade_ir::spv::Op;
 use halfshade_ir::{CooperativeMatrix, Module, Operand, Scalar, Type, TypeKind, Value};
 
-use super::arguments::{Form, NOT_COOPERATIVE, POSITIVE, TypeArguments, may_be, may_equal, parameter, parameterized};
+use super::arguments::{Form, NOT_COOPERATIVE, TypeArguments, may_be, may_equal, parameterized};
 use super::matrix_operations::{change_use, may_change_use};
 use super::memory::{self, ARRAY, Access, ELEMENT, OFFSET, READING, WRITING};
 use crate::extension::Ext::*;
-use crate::parse::{Parse, Parser};
+use crate::parse::{POSITIVE, Parse, Parser};
 use crate::table::Table;
 use crate::table::function::Slot::Argument;
 use crate::table::function::*;
@@ -137,11 +137,11 @@ fn nv_type(parser: &mut Parser, components: [Scalar; 3]) -> Parse<Type> {
 /// The type whose scope, rows, columns and use, if any, are the values from `first` on.
 fn matrix_type(parser: &mut Parser, arguments: &TypeArguments, component: Scalar, first: usize) -> Option<Type> {
     let mut nodes = arguments.nodes().skip(first);
-    let scope = parameter(parser, nodes.next()?, "a matrix's scope", 1..=6)?;
-    let rows = parameter(parser, nodes.next()?, "the number of rows", POSITIVE)?;
-    let columns = parameter(parser, nodes.next()?, "the number of columns", POSITIVE)?;
+    let scope = parser.type_parameter(nodes.next()?, "a matrix's scope", 1..=6)?;
+    let rows = parser.type_parameter(nodes.next()?, "the number of rows", POSITIVE)?;
+    let columns = parser.type_parameter(nodes.next()?, "the number of columns", POSITIVE)?;
     let usage = match nodes.next() {
-        Some(node) => Some(parameter(parser, node, "a matrix's use", USE_A..=ACCUMULATOR)?),
+        Some(node) => Some(parser.type_parameter(node, "a matrix's use", USE_A..=ACCUMULATOR)?),
         None => None,
     };
     memory::use_memory_model(parser);

@@ -32,7 +32,7 @@ const MEMORY: FunctionRow = family(GATE).takes_storage_types();
 const PRODUCT: FunctionRow = MEMORY.check(check_product).operands(&[Slot::From(1), Slot::With(push_signedness)]);
 const FLOATS: FunctionRow = family(GATE).shapes(Shapes::COOPERATIVE_VECTOR).over(ScalarSet::FLOATS);
 const NARROW: FunctionRow = FLOATS.over(ScalarSet::of(&[Scalar::F16, Scalar::F32]));
-const NUMBERS: FunctionRow = FLOATS.over(ScalarSet::FLOATS.or(ScalarSet::INTEGERS));
+const NUMBERS: FunctionRow = FLOATS.over(crate::language::NUMBERS);
 
 const fn choice(name: &'static str, value: u32) -> VariableRow {
     constant(name, Type::I32, value as i64, &const { Gate::since(450, NEVER).or(&[NV_cooperative_vector]) })

@@ -2,9 +2,9 @@
 
 use halfshade_ir::{Type, Value};
 
-use super::arguments::{Form, POSITIVE, TypeArguments, parameter, parameterized};
+use super::arguments::{Form, TypeArguments, parameterized};
 use crate::extension::Ext::EXT_long_vector;
-use crate::parse::{Parse, Parser};
+use crate::parse::{POSITIVE, Parse, Parser};
 use crate::table::Table;
 use crate::table::gate::Gate;
 use crate::table::keyword::{Keyword, keyword};
@@ -17,7 +17,7 @@ pub const TABLE: Table = Table {
 pub const FORM: Form = Form { has_component: true, values: 1..=1, usage: "<type, length>" };
 
 pub fn length(parser: &mut Parser, arguments: &TypeArguments) -> Option<Value> {
-    parameter(parser, arguments.nodes().next()?, "a vector's length", POSITIVE)
+    parser.type_parameter(arguments.nodes().next()?, "a vector's length", POSITIVE)
 }
 
 fn vector_type(parser: &mut Parser) -> Parse<Type> {

@@ -3,9 +3,9 @@
 use halfshade_ir::spv::Op;
 use halfshade_ir::{Module, Operand, OperandKind, Scalar, ScalarSet, Type};
 
-use super::arguments::{Form, POSITIVE, default_count, opaque_operands, parameter, parameterized};
+use super::arguments::{Form, default_count, opaque_operands, parameterized};
 use crate::extension::Ext::*;
-use crate::parse::{Marks, Parse, Parser};
+use crate::parse::{Marks, POSITIVE, Parse, Parser};
 use crate::table::Table;
 use crate::table::function::Slot::Argument;
 use crate::table::function::*;
@@ -69,7 +69,7 @@ fn tensor_type(parser: &mut Parser) -> Parse<Type> {
             _ => GATE,
         };
         parser.require(gate, arguments.token, "a tensor of this element type");
-        let rank = parameter(parser, arguments.nodes().next()?, "a tensor's rank", POSITIVE)?;
+        let rank = parser.type_parameter(arguments.nodes().next()?, "a tensor's rank", POSITIVE)?;
         Some(parser.ir.types.opaque(Op::TypeTensorARM, &[Operand::from(Type::of(arguments.component)), rank.into()]))
     })
 }

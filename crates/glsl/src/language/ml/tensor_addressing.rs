@@ -4,7 +4,7 @@
 use halfshade_ir::spv::Op;
 use halfshade_ir::{Module, Operand, Scalar, Type, TypeKind, Value};
 
-use super::arguments::{Form, default_count, opaque_operands, parameter, parameterized};
+use super::arguments::{Form, default_count, opaque_operands, parameterized};
 use super::callback;
 use super::cooperative_matrix::MATRIX;
 use super::memory::{self, ANY_ARRAY, Access, ELEMENT, OFFSET, READING, WRITING};
@@ -128,9 +128,9 @@ fn create(parser: &mut Parser, call: &mut Call, make: Maker) {
 }
 
 fn layout_type(parser: &mut Parser, token: TokenId, nodes: &mut dyn Iterator<Item = NodeId>) -> Option<Type> {
-    let count = parameter(parser, nodes.next()?, "the number of dimensions", 1..=MAX_DIMENSIONS)?;
+    let count = parser.type_parameter(nodes.next()?, "the number of dimensions", 1..=MAX_DIMENSIONS)?;
     let mode = match nodes.next() {
-        Some(node) => parameter(parser, node, "a clamp mode", 0..=4)?,
+        Some(node) => parser.type_parameter(node, "a clamp mode", 0..=4)?,
         None => parser.ir.u32(0),
     };
     parser
@@ -139,7 +139,7 @@ fn layout_type(parser: &mut Parser, token: TokenId, nodes: &mut dyn Iterator<Ite
 }
 
 fn view_type(parser: &mut Parser, token: TokenId, nodes: &mut dyn Iterator<Item = NodeId>) -> Option<Type> {
-    let count = parameter(parser, nodes.next()?, "the number of dimensions", 1..=MAX_DIMENSIONS)?;
+    let count = parser.type_parameter(nodes.next()?, "the number of dimensions", 1..=MAX_DIMENSIONS)?;
     let has_dimensions = match nodes.next() {
         Some(node) => {
             let value = parser.static_value(node).filter(|&value| parser.ir[value].ty.is_scalar());
@@ -155,7 +155,7 @@ fn view_type(parser: &mut Parser, token: TokenId, nodes: &mut dyn Iterator<Item 
     operands[1] = has_dimensions.into();
     for index in 0..rank {
         let position = match nodes.next() {
-            Some(node) => parameter(parser, node, "a dimension's position", 0..=rank as u32 - 1)?,
+            Some(node) => parser.type_parameter(node, "a dimension's position", 0..=rank as u32 - 1)?,
             None => parser.ir.u32(index as u32),
         };
         let is_new = !operands[2..2 + index].contains(&position.into());

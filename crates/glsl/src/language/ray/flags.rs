@@ -142,7 +142,8 @@ pub fn finish(parser: &mut Parser) {
         let symbol = parser.intern(ENABLE_MICROMAPS);
         let enable = match parser.names.binding(symbol) {
             Binding::Variable(id) => parser.variable(id).value,
-            _ => parser.ir.bool(false),
+            _ if parser.asks_for(QUERY_MODE) => parser.ir.bool(false),
+            _ => return,
         };
         parser.modes.extra.push((ExecutionMode::OpacityMicromapIdKHR, parser.ir.add_list(&[enable.into()])));
     }

@@ -11,8 +11,8 @@ use halfshade_ir::{Scalar, Type, Value};
 
 pub use self::flags::declaration;
 pub use self::hit_object::mark_record;
-use self::storage::Space;
-pub use self::storage::{SHADER_RECORD, check_variable};
+
+pub use self::storage::{SHADER_RECORD, Space, check_variable, declare};
 use super::{VEC2, VEC3};
 use crate::extension::Ext;
 use crate::parse::Parser;
@@ -114,7 +114,7 @@ fn instruction(parser: &mut Parser, call: &Call, values: &[Value]) -> Value {
 pub fn finish(parser: &mut Parser) {
     flags::finish(parser);
     if Stages::RAY_TRACING.has(parser.dialect.stage) {
-        if parser.dialect.has(Ext::NV_ray_tracing) {
+        if parser.names_extension(Ext::NV_ray_tracing) {
             parser.ir.require(Capability::RayTracingNV);
         }
         storage::finish(parser);

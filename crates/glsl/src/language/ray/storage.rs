@@ -51,7 +51,7 @@ pub const TABLE: Table = Table {
 };
 
 /// The variables among which a `location` picks one.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Space {
     Payload,
     Callable,
@@ -77,14 +77,14 @@ impl Space {
     }
 
     pub fn find(self, parser: &Parser, location: i128) -> Option<VariableId> {
-        let ir = &parser.ir;
-        let (value, _) = ir.annotations.iter().find(|(value, annotation)| {
-            annotation.decoration == Decoration::Location
-                && space_of_value(parser, *value) == Some(self)
-                && ir.list(annotation.operands).first().and_then(|&word| ir.literal_word(word)).map(i128::from)
-                    == Some(location)
-        })?;
-        parser.interface.declared.iter().copied().find(|&id| parser.variable(id).value == *value)
+        parser.interface.ray_variables.get(&(self, location.try_into().ok()?)).copied()
+    }
+}
+
+/// Takes note of a new variable or block whose storage is an extension's.
+pub fn declare(parser: &mut Parser, id: VariableId, qualifiers: &Qualifiers) {
+    if let Some(key) = Space::of(qualifiers.storage).zip(parser.decoration_value(qualifiers, Decoration::Location)) {
+        parser.interface.ray_variables.entry(key).or_insert(id);
     }
 }
 
@@ -105,10 +105,7 @@ pub fn check_variable(parser: &mut Parser, qualifiers: &Qualifiers, ty: Type, na
     let Some((space, location)) = space.zip(parser.decoration_value(qualifiers, Decoration::Location)) else { return };
     let Some(&rival) = space.find(parser, location.into()).map(|id| parser.variable(id)) else { return };
     // The rule for all locations covers the plain variables of one storage qualifier.
-    let is_block = |ty| {
-        let types = &parser.ir.types;
-        types.as_struct(types.without_arrays(ty)).is_some_and(|id| types.get_struct(id).block.is_some())
-    };
+    let is_block = |ty| parser.block_of(ty).is_some();
     if rival.storage != qualifiers.storage || is_block(ty) || is_block(parser.ir[rival.value].ty) {
         parser.error(name, format!("location {location} overlaps that of an earlier declaration"));
     }

@@ -78,10 +78,8 @@ impl Parser {
 
     /// Reads a block without adding it to the shader's interface, where it would clash with its first declaration.
     fn read_apart(&mut self, qualifiers: &Qualifiers) -> Parse<()> {
-        let Interface { uniform_layout, buffer_layout, shared_layout, all_invariant, .. } = self.interface;
         let mut apart = Interface::default();
-        (apart.uniform_layout, apart.buffer_layout) = (uniform_layout, buffer_layout);
-        (apart.shared_layout, apart.all_invariant) = (shared_layout, all_invariant);
+        apart.defaults = self.interface.defaults;
         apart.extra_annotations = std::mem::take(&mut self.interface.extra_annotations);
         let (real, count) = (std::mem::replace(&mut self.interface, apart), self.ir.interface.len());
         let outcome = self.block(qualifiers);

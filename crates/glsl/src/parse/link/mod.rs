@@ -9,7 +9,6 @@ mod globals;
 use halfshade_ir::spv::StorageClass;
 use halfshade_ir::{Annotation, Map, Stage, StructId, Type};
 
-use super::interface::Interface;
 use super::{Binding, FunctionId, Parser, TokenId, VariableId};
 use crate::extension::ExtSet;
 use crate::symbol::Symbol;
@@ -46,12 +45,14 @@ pub struct Linker {
     file: usize,
     /// The extensions that were enabled at the end of some earlier file.
     extensions: ExtSet,
+    named_extensions: ExtSet,
     globals: Map<Key, First>,
     /// The different structs that have this name, or none.
     structs: Map<Option<Symbol>, Vec<StructId>>,
     /// The buffer references, each with the latest file that has given it members.
     references: Map<Symbol, (Type, Option<usize>)>,
-    functions: Map<Symbol, Vec<FunctionId>>,
+    /// The functions that outlive the scope of their name: those of linked files, and those declared in a body.
+    pub(super) functions: Map<Symbol, Vec<FunctionId>>,
 }
 
 impl Parser {
@@ -110,6 +111,7 @@ impl Parser {
             return;
         }
         self.linker.extensions = self.linker.extensions.or(self.dialect.extensions);
+        self.linker.named_extensions = self.linker.named_extensions.or(self.named_extensions);
         let (variables, interner) = (&mut self.variables, &self.pp.interner);
         self.names.retain_globals(|symbol, binding| match binding {
             Binding::Variable(id) | Binding::Member(id, _) if interner.text(symbol).starts_with("gl_") => {
@@ -119,10 +121,7 @@ impl Parser {
             }
             _ => false,
         });
-        let Interface { uniform_layout, buffer_layout, shared_layout, .. } = Interface::default();
-        let interface = &mut self.interface;
-        (interface.uniform_layout, interface.buffer_layout) = (uniform_layout, buffer_layout);
-        interface.shared_layout = shared_layout;
+        self.interface.defaults = Default::default();
     }
 
     /// Gives the module the newest version and all the extensions of its files.
@@ -131,15 +130,18 @@ impl Parser {
             let newest = self.linker.files.iter().map(|file| file.1.number).max();
             self.dialect.version.number = newest.unwrap_or_default();
             self.dialect.extensions = self.dialect.extensions.or(self.linker.extensions);
+            self.named_extensions = self.named_extensions.or(self.linker.named_extensions);
         }
     }
 
-    /// The function of an earlier file that has the name and the parameter types of one that is new to this file.
-    /// If there is none, the new one is noted under `id`.
+    /// The function of an earlier file or of a closed scope that has the name and the parameter types of one that is
+    /// new here. If there is none, the new one is noted under `id`.
     pub(super) fn link_function(&mut self, function: &super::function::Function, id: FunctionId) -> Option<FunctionId> {
         let known = self.linker.functions.entry(function.symbol).or_default();
         let found = known.iter().copied().find(|&old| self.functions.has_parameters_of(old, function));
         known.extend(found.is_none().then_some(id));
+        let count = known.len();
+        self.check_overload_count(count, function.token);
         found
     }
 
