@@ -149,3 +149,14 @@ fn without_linking_functions_are_exported_and_imported() {
     let error = link(Stage::Compute, &["uint g = gl_LocalInvocationIndex;"], Options::new().no_link(true)).unwrap_err();
     assert!(error.to_string().contains("needs an entry point"), "{error}");
 }
+
+#[test]
+fn output_defaults_end_with_their_file() {
+    let first = "#pragma STDGL invariant(all)\nlayout(points) in; layout(points, max_vertices = 1) out;
+        layout(stream = 1) out; void f(); void main() { f(); }";
+    let second = "layout(location = 0) out vec4 c; void f() { c = vec4(1); }";
+    let module = link(Stage::Geometry, &[first, second], &Options::new()).unwrap();
+    let has =
+        |decoration: Decoration| all(&module, Op::Decorate).iter().any(|words| words[1] == u32::from(decoration.0));
+    assert!(has(Decoration::Location) && !has(Decoration::Stream) && !has(Decoration::Invariant));
+}
