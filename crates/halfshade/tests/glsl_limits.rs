@@ -114,12 +114,14 @@ fn different_calls(count: usize) -> String {
 
 limits! {
     source_bytes: 8 << 20, (8 << 20) - VERSION.len(), Compute, Preprocessed, |n| format!("//{}", "x".repeat(n - 2));
-    include_depth: 200, 200, Compute, Optimized, |n| with("GOOGLE_include_directive", format!("#include \"{n}.h\"\n{MAIN}"));
+    include_depth: 200, 200, Compute, Optimized,
+        |n| with("GOOGLE_include_directive", format!("#include \"{n}.h\"\n{MAIN}"));
     includes: 10_000, 10_000, Compute, Optimized,
         |n| with("GOOGLE_include_directive", "#include \"empty.h\"\n".repeat(n) + MAIN);
     name_length: 1024, 1024, Compute, Optimized, |n| format!("int {}; {MAIN}", "a".repeat(n));
     macro_parameters: 256, 256, Compute, Optimized, |n| format!("#define F({})\n{MAIN}", list(n, |n| format!("a{n}")));
-    macro_nesting: 200, 200, Compute, Optimized, |n| format!("#define F(x) x\n#if {}\n#endif\n{MAIN}", nest(n, "F(", "1", ")"));
+    macro_nesting: 200, 200, Compute, Optimized,
+        |n| format!("#define F(x) x\n#if {}\n#endif\n{MAIN}", nest(n, "F(", "1", ")"));
     expanded_tokens: 4_000_000, 399, Compute, Checked,
         |n| format!("#define A {}\n#define B {}\nB {MAIN}", ";".repeat(999), "A ".repeat(10 * n));
     condition_nesting: 256, 256, Compute, Optimized, |n| format!("#if {}\n#endif\n{MAIN}", nest(n, "(", "1", ")"));
@@ -137,12 +139,14 @@ limits! {
     nested_calls: 200, 198, Compute, Optimized, |n| in_main(format!("f = {};", nest(n, "sin(", "f", ")")));
     nested_own_calls: 200, 198, Compute, Optimized,
         |n| format!("int g(int x) {{ return x + 1; }} {}", in_main(format!("i = {};", nest(n, "g(", "i", ")"))));
-    nested_indices: 200, 198, Compute, Optimized, |n| in_main(format!("int a[2] = int[](0, 1); i = {};", nest(n, "a[", "i", "]")));
+    nested_indices: 200, 198, Compute, Optimized,
+        |n| in_main(format!("int a[2] = int[](0, 1); i = {};", nest(n, "a[", "i", "]")));
     nested_assignments: 200, 199, Compute, Optimized, |n| in_main(nest(n, "i = ", "1;", ""));
     conditional_arms: 200, 198, Compute, Optimized, |n| in_main(format!("i = {};", nest(n, "b ? 1 : ", "0", "")));
     nested_initializers: 200, 199, Compute, Optimized,
         |n| format!("int a{} = {}; {MAIN}", "[1]".repeat(n), nest(n, "{", "1", "}"));
-    nested_arrays: 200, 200, Compute, Optimized, |n| format!("int a{0}, c{0}; void main() {{ a = c; }}", "[1]".repeat(n));
+    nested_arrays: 200, 200, Compute, Optimized,
+        |n| format!("int a{0}, c{0}; void main() {{ a = c; }}", "[1]".repeat(n));
     nested_structs: 200, 200, Compute, Optimized, |n| {
         let structs = each(n - 1, |n| format!("struct S{} {{ S{n} a; }};", n + 1));
         format!("struct S0 {{ int a; }}; {structs} S{} s, t; {}", n - 1, in_main("b = s == t;".into()))
@@ -161,7 +165,7 @@ limits! {
     overloads_of_a_name: 4096, 4096, Compute, Checked, |n| overloads(n) + "void g(int a[1]) {}" + MAIN;
     calls_among_many_overloads: 8192, 8192, Compute, Checked, different_calls;
     members: 16_383, 16_383, Compute, Optimized,
-        |n| format!("layout(binding = 0) buffer B {{ int {}; }}; void main() {{ a0 = 1; }}", list(n, |n| format!("a{n}")));
+        |n| format!("layout(binding = 0) buffer B {{ int {}; }}; {MAIN}", list(n, |n| format!("a{n}")));
     labels: 16_383, 16_383, Compute, Compiled,
         |n| in_main(format!("switch (i) {{ {} i = 1; }}", each(n, |n| format!("case {n}:"))));
     constructor_arguments: 65_531, 65_531, Compute, Compiled,
@@ -182,7 +186,7 @@ limits! {
     set: 62, 62, Compute, Optimized, |n| format!("layout(set = {n}, binding = 0) uniform sampler s; {MAIN}");
     binding: 65_534, 65_534, Compute, Optimized, |n| format!("layout(binding = {n}) uniform sampler s; {MAIN}");
     spirv_numbers: 57_343, 57_343, Compute, Checked,
-        |n| with("EXT_spirv_intrinsics", format!("spirv_instruction(set = \"NonSemantic.A\", id = {n}) void g(); {MAIN}"));
+        |n| with("EXT_spirv_intrinsics", format!("spirv_instruction(set = \"A\", id = {n}) void g(); {MAIN}"));
     spirv_types: 1024, 1024, Compute, Checked,
         |n| with("EXT_spirv_intrinsics", each(n, |n| format!("spirv_type(id = 21, {n}, 0);")) + MAIN);
 
@@ -191,7 +195,8 @@ limits! {
     locals: 524_287, 524_287, Compute, Compiled, |n| in_main("{int a;a=1;}".repeat(n));
     ids: 4_194_302, 18, Compute, Compiled, |n| {
         let structs = each(n, |n| format!("struct S{} {{ S{n} a, b; }};", n + 1));
-        format!("struct S0 {{ bool a; }}; {structs} layout(binding = 0) buffer B {{ S{n} x; }}; void main() {{ S{n} s = x; x = s; }}")
+        let block = format!("layout(binding = 0) buffer B {{ S{n} x; }};");
+        format!("struct S0 {{ bool a; }}; {structs} {block} void main() {{ S{n} s = x; x = s; }}")
     };
     string_bytes: 65_535, 65_535, Compute, Optimized,
         |n| with("EXT_debug_printf", in_main(format!("debugPrintfEXT(\"{}\");", "x".repeat(n))));

@@ -6,8 +6,8 @@ use halfshade_glsl::extension::Ext;
 const HEAD: &str = "# GLSL extensions
 
 `#extension` takes the extensions below. Any other is an error with `require`, and a warning with `enable`. `warn` acts
-as `enable`, and gives no warning. `#extension all : warn` allows the use of every extension, but changes no rule for one
-that the shader does not name. The page is
+as `enable`, and gives no warning. `#extension all : warn` allows the use of every extension, but changes no rule for
+one that the shader does not name. The page is
 generated from the compiler's tables: `UPDATE_DOCS=1 cargo test -p halfshade-testing --test extensions`.
 
 An extension that lists no names changes rules, or adds only what its GLSL version has already. One whose features

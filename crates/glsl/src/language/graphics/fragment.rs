@@ -145,7 +145,7 @@ fn has_input(parser: &Parser, mark: Marks) -> bool {
 }
 
 pub fn finish(parser: &mut Parser) {
-    if parser.asks_for(&NV_BARYCENTRIC) && !parser.asks_for(&BARYCENTRIC) && has_input(parser, Marks::PER_VERTEX) {
+    if parser.asks_for(NV_BARYCENTRIC) && !parser.asks_for(BARYCENTRIC) && has_input(parser, Marks::PER_VERTEX) {
         require_nv_barycentric(parser);
     }
     if parser.names_extension(NV_mesh_shader) && has_input(parser, Marks::PER_PRIMITIVE) {
