@@ -5,7 +5,7 @@ use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use halfshade::reflect::Requirements;
-use halfshade::{Compiler, Diagnostic, Error, ErrorKind, FileCache, Input};
+use halfshade::{Compiler, Diagnostic, Error, ErrorKind, FileCache, Input, TokenCache};
 
 use crate::plan::Plan;
 use crate::{Emit, Failure, Report, parallel};
@@ -55,7 +55,9 @@ pub fn all(
     progress: &(dyn Fn() + Sync),
 ) -> Result<(Vec<Product>, Vec<Report>), Failure> {
     let (messages, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
-    let results = parallel::map(threads, plan.module_count(), |compiler, number| {
+    let tokens = TokenCache::default();
+    let results = parallel::map(threads, plan.module_count(), |compiler: &mut Option<Compiler>, number| {
+        let compiler = compiler.get_or_insert_with(|| Compiler::with_token_cache(&tokens));
         let is_full = messages.load(Relaxed) > MAX_MESSAGES;
         if is_full && has_failed.load(Relaxed) {
             return Default::default();

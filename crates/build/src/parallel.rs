@@ -14,7 +14,7 @@ pub fn map<S: Default, T: Send>(
     job: impl Fn(&mut S, usize) -> T + Sync,
 ) -> Vec<T> {
     let next = AtomicUsize::new(0);
-    // Neighbours are variants of one shader, whose tokens a thread keeps.
+    // Neighbours are variants of one shader, whose names a thread has at hand.
     let batch = (count / threads / BATCHES_PER_THREAD).max(1);
     let work = || {
         let mut state = S::default();

@@ -55,6 +55,11 @@ impl Frontend {
         self.take_diagnostics().then_some(&mut self.parser.ir.module)
     }
 
+    /// Takes the tokens of each file from a cache from now on.
+    pub fn set_token_cache(&mut self, cache: &preprocess::TokenCache) {
+        self.parser.pp.set_token_cache(cache);
+    }
+
     fn begin(&mut self) {
         self.diagnostics.clear();
         if self.parser.pp.begin() {

@@ -101,6 +101,13 @@ impl Compiler {
         Compiler::default()
     }
 
+    /// A compiler that takes the tokens of GLSL files from a cache, which it shares with others.
+    pub fn with_token_cache(cache: &crate::TokenCache) -> Compiler {
+        let mut compiler = Compiler::default();
+        compiler.frontend.set_token_cache(cache);
+        compiler
+    }
+
     /// Compiles a shader to SPIR-V.
     pub fn compile(&mut self, input: Input, options: &Options) -> Result<Output<'_>, Error> {
         let stage = self.run_to_spirv(Goal::Spirv, input, options)?;

@@ -58,6 +58,7 @@ pub use diagnostic::{Diagnostic, Error, ErrorKind, Location, Note};
 #[cfg(feature = "fs")]
 pub use fs::{FileIncluder, MAX_FILE_SIZE, read, read_bytes, read_file};
 pub use halfshade_dis as dis;
+pub use halfshade_glsl::preprocess::TokenCache;
 pub use halfshade_glsl::{
     BindingShift, DebugInfo, IncludeRequest, Includer, Limit, Limits, Profile, ResourceClass, Source, Version,
 };

@@ -152,7 +152,6 @@ impl Recipe {
                 Setting::Warnings(level) => _ = options.warnings(level),
             }
         }
-        options.share_tokens(true);
         for (name, value) in overrides {
             options.override_value(name, value);
         }

@@ -267,19 +267,20 @@ impl Preprocessor {
         let start = self.cursor.at;
         let number = self.lex();
         let literal = self.spelling(number).parse::<u32>().ok().filter(|_| self.skip_blanks() == b'"');
-        let (line, name, after) = match literal.and_then(|line| Some((line, self.header_name()?))) {
-            Some((line, (_, name))) => (line, Some(name.replace("\\\\", "\\").replace("\\\"", "\"")), self.lex()),
-            None => {
-                self.cursor.at = start;
-                let first = self.next_expanded();
-                match self.line_operand(first)? {
-                    (line, name) if name.kind == Kind::String => {
-                        (line, Some(self.spelling(name).to_owned()), self.next_expanded())
+        let (line, name, after) =
+            match literal.and_then(|line| Some((line, self.header_name().filter(|name| !name.1.ends_with('\\'))?))) {
+                Some((line, (_, name))) => (line, Some(name.replace("\\\\", "\\").replace("\\\"", "\"")), self.lex()),
+                None => {
+                    self.cursor.at = start;
+                    let first = self.next_expanded();
+                    match self.line_operand(first)? {
+                        (line, name) if name.kind == Kind::String => {
+                            (line, Some(self.spelling(name).to_owned()), self.next_expanded())
+                        }
+                        (line, after) => (line, None, after),
                     }
-                    (line, after) => (line, None, after),
                 }
-            }
-        };
+            };
         let name = match name {
             None if !after.is_end() => {
                 let (number, after) = self.line_operand(after)?;

@@ -20,6 +20,7 @@ use halfshade_ir::source::{Origin, Sources, Span};
 use halfshade_ir::{Stage, Target};
 
 use self::lexer::mark;
+pub use self::shared::TokenCache;
 use crate::extension::{Ext, ExtSet};
 use crate::options::{Includer, Options, Source, Version};
 use crate::symbol::Interner;
@@ -139,9 +140,9 @@ impl Preprocessor {
         self.sources.clear();
         let overgrown = self.interner.count() > KEPT_NAMES.0 || self.interner.bytes() > KEPT_NAMES.1;
         if overgrown {
-            (self.interner, self.macros, self.shared) = Default::default();
+            (self.interner, self.macros) = Default::default();
         }
-        self.shared.trim();
+        self.shared.trim(overgrown);
         overgrown
     }
 
@@ -149,7 +150,7 @@ impl Preprocessor {
     pub fn run(&mut self, file: Source, stage: Stage, options: &Options, includer: &mut dyn Includer) {
         self.reset(stage, options.target);
         self.is_relaxed = options.relaxed_errors;
-        self.shares_tokens = options.share_tokens && self.listing.is_none();
+        self.shares_tokens = (options.share_tokens || self.shared.cache.is_some()) && self.listing.is_none();
         self.open(file, Origin::Input);
         let end = self.cursor.file_end;
         if !self.fatal {

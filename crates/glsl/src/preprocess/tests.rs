@@ -163,6 +163,7 @@ fn faults_are_reported_on_their_lines() {
         ("#include \"open.h\"\n#endif", &["open.h:2: `#if` has no `#endif`"]),
         ("#include \"none.h\"", &[":2: cannot include `none.h`: no such file"]),
         ("#foo\n#version 450\n#error it's  bad\n@", &[":2: `foo`", ":3: `#version`", ":4: #error it's bad"]),
+        ("#line 7 \"a\\\"b\"\n#extension GL_X : require", &["a\"b:7: extension not supported: GL_X"]),
         ("#line 7 \"other\"\n#extension GL_X : require", &["other:7: extension not supported: GL_X"]),
         ("#extension all : enable\n#extension GL_EXT_ray_tracing : require", &[":2: `all`", "needs SPIR-V 1.4"]),
     ];
