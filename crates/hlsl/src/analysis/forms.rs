@@ -95,6 +95,10 @@ impl Plan {
         }
         let fact = &mut self[value];
         fact.is_pinned |= effect == Effect::Pinned || op == Op::FunctionCall;
+        fact.reads_buffer |= matches!(
+            instruction.class(),
+            Some(StorageClass::StorageBuffer | StorageClass::Uniform | StorageClass::PushConstant)
+        );
         if op == Op::FunctionCall && call_writes(module, s.reach, value) {
             // Its arguments are read before its own writes, and no other write comes before it expires.
             fact.expiry = own_expiry;
@@ -119,7 +123,11 @@ impl Plan {
         let needs_name = match op {
             Op::CompositeInsert | Op::VectorInsertDynamic => true,
             Op::Select => !instruction.ty.is_numeric(),
+            // DXC 1.8 can give a swizzle of a swizzle the wrong type in SPIR-V.
+            Op::VectorShuffle if matches!(module[user].op, Op::VectorShuffle | Op::CompositeExtract) => true,
             _ if is_aggregate(module, value) => !is_aggregate(module, user) && !self.initializes(s, user, value),
+            // DXC 1.8 gives braces the layout of a buffer that is read within them, and then makes invalid SPIR-V.
+            _ if fact.reads_buffer && is_aggregate(module, user) => true,
             _ => effect == Effect::Writes || (is_precise(value) && !is_precise(user)),
         };
         let can_move = (fact.uses == 1 || fact.is_cheap) && fact.last <= fact.expiry && fact.depth < MAX_DEPTH;
@@ -148,6 +156,7 @@ impl Plan {
                 fact.depth = fact.depth.max(part.depth);
                 fact.is_cheap &= part.is_cheap;
                 fact.is_pinned |= part.is_pinned;
+                fact.reads_buffer |= part.reads_buffer;
             }
         }
         fact.depth = fact.depth.saturating_add(1);

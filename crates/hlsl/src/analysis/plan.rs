@@ -49,6 +49,8 @@ pub struct Fact {
     pub(super) is_cheap: bool,
     /// Its inline text has effects or involves other invocations, so it must be evaluated whatever a condition says.
     pub is_pinned: bool,
+    /// Its inline text reads a buffer.
+    pub(super) reads_buffer: bool,
     /// It is made in the body of a loop and used in the step. Of a `Loop`: it has such a value.
     pub(super) crosses: bool,
     /// Of a `Phi`: it is written as `?:`, `&&` or `||`. Of a `Loop`: it has a `Continue`.
