@@ -31,9 +31,11 @@ struct Arguments {
     /// How many processes run at once. The default is one for each core.
     #[arg(short)]
     jobs: Option<usize>,
-    /// Cuts each shader that fails on this route down to a test, and writes that into the folder.
-    #[arg(long, value_name = "ROUTE")]
-    shrink: Option<Route>,
+    #[arg(long, value_delimiter = ',', default_value = "plain,optimized,hlsl,peer")]
+    routes: Vec<Route>,
+    /// Cuts each shader that fails on one of the routes down to a test, and writes that into the folder.
+    #[arg(long)]
+    shrink: bool,
     /// Holds the tests, and a record of the modules that have passed, which are not run again.
     #[arg(long, default_value = "target/random")]
     folder: PathBuf,
@@ -54,8 +56,12 @@ impl Arguments {
         let mut log = OpenOptions::new().create(true).append(true).open(&record)?;
         let passed: HashSet<[u8; 8]> = fs::read(&record)?.as_chunks().0.iter().copied().collect();
         // A sample that the peer refuses is tried again alone, for the message.
-        _ = run_peer(&samples[skipped / Route::ALL.len()..].iter().collect::<Vec<_>>(), folder.path());
-        for (sample, route) in samples.iter().flat_map(|it| Route::ALL.map(|route| (it, route))).skip(skipped) {
+        if self.routes.contains(&Route::Peer) {
+            _ = run_peer(&samples[skipped / self.routes.len()..].iter().collect::<Vec<_>>(), folder.path());
+        }
+        for (sample, route) in
+            samples.iter().flat_map(|it| self.routes.iter().map(move |route| (it, route))).skip(skipped)
+        {
             let outcome = route.compile(sample, folder.path()).and_then(|product| {
                 let key =
                     BuildHasherDefault::<DefaultHasher>::new().hash_one((sample.as_test(), &product)).to_le_bytes();
@@ -74,10 +80,13 @@ impl Arguments {
     /// A line for each sample and route, from as many processes as it takes.
     fn batch(&self, seeds: Range<u64>) -> Result<Vec<String>> {
         let mut lines = Vec::new();
-        while lines.len() < seeds.clone().count() * Route::ALL.len() {
+        while lines.len() < seeds.clone().count() * self.routes.len() {
             let mut command = Command::new(std::env::current_exe()?);
             command.args([&self.language, &(seeds.end - seeds.start).to_string(), &format!("--first={}", seeds.start)]);
             command.arg(format!("--worker={}", lines.len())).arg("--folder").arg(&self.folder);
+            command.args(self.routes.iter().map(|route| format!("--routes={route:?}").to_lowercase()));
+            // lavapipe spends most of its time on optimizing, for which one invocation has no use.
+            command.envs([("GALLIVM_PERF", "nopt"), ("LP_NUM_THREADS", "0"), ("MESA_SHADER_CACHE_DISABLE", "true")]);
             let output = command.stderr(Stdio::inherit()).output()?;
             lines.extend(String::from_utf8_lossy(&output.stdout).lines().map(String::from));
             match output.status.code() {
@@ -93,16 +102,17 @@ impl Arguments {
     fn run(&self) -> Result<bool> {
         halfshade_testing::vulkan::Device::shared()?;
         let end = self.first + self.count;
-        let (starts, failures) = (Mutex::new((self.first..end).step_by(BATCH as usize)), Mutex::new(BTreeMap::new()));
+        let (starts, counts) = (Mutex::new((self.first..end).step_by(BATCH as usize)), Mutex::new(BTreeMap::new()));
         let next = || starts.lock().ok()?.next();
         let work = || -> Result {
             while let Some(start) = next() {
-                let checks = (start..).flat_map(|seed| Route::ALL.map(|route| (seed, route)));
+                let checks = (start..).flat_map(|seed| self.routes.iter().map(move |&route| (seed, route)));
                 for ((seed, route), line) in checks.zip(self.batch(start..end.min(start + BATCH))?) {
                     if !line.is_empty() {
                         println!("{seed} {route:?} {line}");
-                        *failures.lock().map_err(|_| "a thread failed")?.entry(route).or_insert(0) += 1;
                     }
+                    let end = line.split_once(':').map_or("Right", |parts| parts.0).to_owned();
+                    *counts.lock().map_err(|_| "a thread failed")?.entry((route, end)).or_insert(0u64) += 1;
                 }
             }
             Ok(())
@@ -112,17 +122,20 @@ impl Arguments {
             let threads: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
             threads.into_iter().try_for_each(|thread| thread.join().map_err(|_| "a thread failed")?)
         })?;
-        let failures = failures.into_inner()?;
-        for route in Route::ALL {
-            println!("{route:?}: {} of {} right", self.count - failures.get(&route).unwrap_or(&0), self.count);
+        let counts = counts.into_inner()?;
+        let mut passes = true;
+        for ((route, end), &count) in &counts {
+            println!("{route:?} {end}: {count} of {}", self.count);
+            let is_excused = matches!(&**end, "Unsupported" | "Translation") && count * 10 <= self.count;
+            passes &= end == "Right" || *route == Route::Peer || is_excused;
         }
-        Ok(failures.keys().all(|&route| route == Route::Peer))
+        Ok(passes)
     }
 
-    fn shrink(&self, route: Route) -> Result<bool> {
+    fn shrink(&self) -> Result<bool> {
         let mut all_pass = true;
         for sample in (self.first..self.first + self.count).map(|seed| self.sample(seed)) {
-            if let Some((small, difference)) = route.shrink(&sample) {
+            if let Some((small, difference)) = self.routes.iter().find_map(|route| route.shrink(&sample)) {
                 let path = self.folder.join(small.file_name());
                 fs::write(&path, small.as_test())?;
                 println!("{}: {}", path.display(), difference.message);
@@ -138,8 +151,8 @@ fn main() -> Result<ExitCode> {
     fs::create_dir_all(&arguments.folder)?;
     let passed = match (arguments.worker, arguments.shrink) {
         (Some(skipped), _) => arguments.work(skipped).map(|()| true)?,
-        (None, Some(route)) => arguments.shrink(route)?,
-        (None, None) => arguments.run()?,
+        (None, true) => arguments.shrink()?,
+        (None, false) => arguments.run()?,
     };
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -18,11 +18,16 @@ pub enum Route {
     Peer,
 }
 
-/// Where a route has failed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Where a route has ended early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
+    /// HLSL lacks an operation, and halfshade has said so.
+    Unsupported,
     Compilation,
+    /// By `spirv-val`, or by DXC as it makes DXIL.
     Validation,
+    /// DXC makes DXIL, but no SPIR-V.
+    Translation,
     Results,
 }
 
@@ -37,8 +42,6 @@ fn at<T>(stage: Stage, outcome: Result<T>) -> std::result::Result<T, Difference>
 }
 
 impl Route {
-    pub const ALL: [Route; 4] = [Route::Plain, Route::Optimized, Route::Hlsl, Route::Peer];
-
     fn options(self, sample: &Sample) -> Options {
         let optimization = match self {
             Route::Optimized if sample.seed % 8 == 7 => Optimization::Size,
@@ -61,24 +64,20 @@ impl Route {
                 _ => compiler.compile(input, &options)?.words().iter().flat_map(|word| word.to_le_bytes()).collect(),
             })
         };
-        at(Stage::Compilation, compile())
+        let outcome = compile();
+        let is_unsupported = outcome.as_ref().is_err_and(|error| error.to_string().contains("HLSL cannot express"));
+        at(if is_unsupported { Stage::Unsupported } else { Stage::Compilation }, outcome)
     }
 
     /// Validates and runs what [`Route::compile`] has made.
     pub fn check(self, sample: &Sample, product: &[u8]) -> std::result::Result<(), Difference> {
-        let validate = || -> Result<Vec<u32>> {
-            if self == Route::Hlsl {
-                return through_dxc(str::from_utf8(product)?, sample.seed);
-            }
-            let module = words(product);
-            let check = if sample.is_wgsl() && self != Route::Peer {
-                halfshade_testing::validate_core
-            } else {
-                halfshade_testing::validate
-            };
-            check(&module, sample.target()).map(|()| module)
-        };
-        at(Stage::Results, sample.check(&at(Stage::Validation, validate())?))
+        let module = if self == Route::Hlsl { through_dxc(product, sample.seed)? } else { words(product) };
+        let validate = if sample.is_wgsl() { halfshade_testing::validate_core } else { halfshade_testing::validate };
+        // The peers' modules often break a rule and yet run.
+        if matches!(self, Route::Plain | Route::Optimized) {
+            at(Stage::Validation, validate(&module, sample.target()))?;
+        }
+        at(Stage::Results, sample.check(&module))
     }
 
     /// Takes a sample along the whole route.
@@ -106,7 +105,7 @@ pub fn run_peer(samples: &[&Sample], folder: &Path) -> Result {
         let (first, mut command) = (group[0], Command::new(if group[0].is_wgsl() { "naga" } else { "glslc" }));
         command.current_dir(folder).args(group.iter().map(|sample| sample.file_name()));
         if first.is_wgsl() {
-            command.arg(first.file_name() + ".spv").args(["--spirv-version", "1.3"]);
+            command.env("RUST_BACKTRACE", "0").arg(first.file_name() + ".spv").args(["--spirv-version", "1.3"]);
         } else {
             command.args(["-c", "-w", &format!("--target-env={}", environment(first.target()))]);
         }
@@ -116,10 +115,12 @@ pub fn run_peer(samples: &[&Sample], folder: &Path) -> Result {
 }
 
 /// DXC's SPIR-V. One sample in eight is also compiled to DXIL, which takes as long again.
-fn through_dxc(text: &str, seed: u64) -> Result<Vec<u32>> {
-    let dxc = Dxc::new(text, Vec::new())?;
-    if seed % 16 < 2 {
-        dxc.check_dxil()?;
+fn through_dxc(text: &[u8], seed: u64) -> std::result::Result<Vec<u32>, Difference> {
+    let text = String::from_utf8_lossy(text);
+    let dxc = at(Stage::Validation, Dxc::new(&text, Vec::new()))?;
+    let module = dxc.spirv(1, "");
+    if seed % 16 < 2 || module.is_err() {
+        at(Stage::Validation, dxc.check_dxil())?;
     }
-    dxc.spirv(1, "")
+    at(Stage::Translation, module)
 }

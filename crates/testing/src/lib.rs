@@ -10,7 +10,7 @@ mod trials;
 pub mod vulkan;
 mod wgsl;
 
-pub use tools::{Dxc, environment, is_without_dxc, run_tool, validate, validate_core, validate_in, words};
+pub use tools::{Dxc, environment, glslang, is_without_dxc, run_tool, validate, validate_core, validate_in, words};
 pub use trials::trials;
 
 /// A failure is a message for whoever reads the test's output.

@@ -79,6 +79,20 @@ fn single_precision_agrees_with_the_host() {
 }
 
 #[test]
+fn subnormal_floats_and_doubles_fold_as_the_host_computes() {
+    for (a, b) in [(3e-45, 1e-45), (1.1e-38, -1.2e-38), (1e-20, 3e-21), (7e-42, 1e3), (-1e-45, 0.5f32)] {
+        for (op, result) in [(Op::FAdd, a + b), (Op::FSub, a - b), (Op::FMul, a * b), (Op::FDiv, a / b)] {
+            check(op, &[v(F32, &[a.into()]), v(F32, &[b.into()])], v(F32, &[result.into()]));
+        }
+    }
+    for (a, b) in [(1.5e-323, 5e-324), (2.2e-308, -2.3e-308), (1e-160, 3e-161), (-5e-324, 0.5f64)] {
+        for (op, result) in [(Op::FAdd, a + b), (Op::FSub, a - b), (Op::FMul, a * b), (Op::FDiv, a / b)] {
+            check(op, &[v(F64, &[a]), v(F64, &[b])], v(F64, &[result]));
+        }
+    }
+}
+
+#[test]
 fn integers() {
     let (min, max) = (i32::MIN.into(), i32::MAX.into());
     check(Op::SDiv, &[v(I32, &[-7., -5., min]), v(I32, &[2., 0., -1.])], v(I32, &[-3., max, min]));

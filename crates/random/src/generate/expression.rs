@@ -5,6 +5,9 @@ use halfshade_ir::Scalar;
 use super::Generator;
 use crate::program::{Expr, Kind, Number, Role, Storage, Type};
 
+/// How the names start of the functions that a peer refuses in a constant's initializer.
+const UNFOLDED: [&str; 8] = ["transpose", "mix", "bit", "find", "fma", "matrixCompMult", "sign", "select"];
+
 /// How an expression is going to be used.
 #[derive(Clone, Copy, PartialEq)]
 enum Use {
@@ -191,9 +194,15 @@ impl Generator {
         let (visible, calls) = (self.visible.clone(), std::mem::take(&mut self.calls));
         self.visible.retain(|&variable| self.program.variables[variable].role == Role::Constant);
         let mut value = self.expression(ty, 2);
+        let spares_peer = !self.one_in(16);
         value.visit(&mut |expr| {
             while expr.kind == Kind::Comma {
                 *expr = expr.operands.swap_remove(1);
+            }
+            let is_unfolded =
+                matches!(expr.kind, Kind::Builtin(name) if UNFOLDED.iter().any(|it| name.starts_with(it)));
+            if spares_peer && (is_unfolded || expr.kind == Kind::Bitcast) {
+                *expr = self.literal(&expr.ty);
             }
         });
         (self.visible, self.calls) = (visible, calls);

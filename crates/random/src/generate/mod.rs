@@ -133,8 +133,11 @@ impl Generator {
             let is_shareable = self.is_glsl() || !ty.scalars().contains(&Scalar::Bool);
             if is_shareable && !(is_flat && ty.scalar().is_none()) {
                 let is_unsized = members.len() + 1 == count && storage != Storage::Uniform && self.rng.bool();
-                members.push(self.member(binding, if is_unsized { Type::Array(Rc::new(ty), 4) } else { ty }));
-                self.program.variables[members[members.len() - 1].variable].is_unsized = is_unsized;
+                let is_small = ty.scalars().iter().all(|scalar| scalar.bits() < 32);
+                let member = self.member(binding, if is_unsized { Type::Array(Rc::new(ty), 4) } else { ty });
+                self.program.variables[member.variable].is_unsized = is_unsized;
+                // HLSL needs the buffer to end with a whole word.
+                members.push(if is_unsized && is_small { Member { align: Some(32), ..member } } else { member });
             }
         }
         self.program.buffers.push(Buffer { storage, packing, members });

@@ -144,7 +144,7 @@ impl Generator {
         while !labels.is_empty() {
             let own = labels.split_off(labels.len().saturating_sub(self.rng.usize(1..=2)));
             let mut body = self.block(Within { a_switch: true, ..within }, true);
-            body.extend(self.rng.bool().then_some(Statement::Break));
+            body.extend((self.rng.bool() || (labels.is_empty() && self.is_glsl())).then_some(Statement::Break));
             cases.push((own, body));
         }
         Statement::Switch(selector, cases)
