@@ -14,7 +14,9 @@ const FEW_OVERLOADS: usize = 32;
 /// How many of those choices a shader may ask for, each of which looks at every overload.
 const MAX_SEARCHES: usize = 8192;
 
-enum Choice {
+/// What a call's arguments make of the overloads of its name.
+#[derive(Clone, Copy)]
+pub enum Choice {
     Own(FunctionId),
     Builtin(Call),
     Ambiguous,
@@ -84,19 +86,18 @@ impl Parser {
     #[cold]
     fn choose_among_many(&mut self, name: TokenId, latest: FunctionId, arguments: List) -> Choice {
         let key = (latest, (0..arguments.len as usize).map(|index| self.argument_type(arguments, index)).collect());
-        if let Some(&known) = self.functions.choices.get(&key) {
-            return known.map_or_else(|| self.choose(name, None, arguments), Choice::Own);
+        match self.functions.choices.get(&key) {
+            // That of a built-in names the arguments of its own call.
+            Some(Choice::Builtin(_)) => return self.choose(name, None, arguments),
+            Some(&known) => return known,
+            None => {}
         }
         self.functions.searches += 1;
         if self.functions.searches > MAX_SEARCHES {
             self.give_up(name, &format!("different calls of names with over {FEW_OVERLOADS} overloads"), MAX_SEARCHES);
         }
         let choice = self.choose(name, Some(latest), arguments);
-        match choice {
-            Choice::Own(id) => self.functions.choices.insert(key, Some(id)),
-            Choice::Builtin(_) => self.functions.choices.insert(key, None),
-            Choice::Ambiguous | Choice::None => None,
-        };
+        self.functions.choices.insert(key, choice);
         choice
     }
 

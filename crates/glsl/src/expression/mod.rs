@@ -14,6 +14,7 @@ use halfshade_ir::spv::StorageClass;
 use halfshade_ir::{Flags, List, Type, Value};
 
 pub use self::access::Swizzle;
+pub use self::call::Choice;
 pub use self::operator::{Binary, Unary};
 use crate::parse::{FunctionId, MAX_NESTING, Marks, Parser, Precision, TokenId, VariableId};
 

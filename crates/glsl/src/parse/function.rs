@@ -5,6 +5,7 @@ use halfshade_ir::{List, Map, Type, Value};
 
 use super::attribute::{Attributes, Subject};
 use super::{Binding, Marks, Parse, Parser, Precision, Qualifiers, Storage, TokenId};
+use crate::expression::Choice;
 use crate::symbol::Symbol;
 use crate::table::Row;
 use crate::table::layout::Effect;
@@ -64,8 +65,8 @@ pub struct Functions {
     pub(super) calls: Vec<(FunctionId, TokenId)>,
     /// The calls in global initializers.
     pub(super) initial_calls: Vec<(FunctionId, TokenId)>,
-    /// For names with many overloads: the one that these argument types choose, or `None` for a built-in.
-    pub choices: Map<(FunctionId, Vec<Type>), Option<FunctionId>>,
+    /// For names with many overloads: what these argument types choose.
+    pub choices: Map<(FunctionId, Vec<Type>), Choice>,
     /// How many of those choices have been made.
     pub searches: usize,
     pub current: Option<FunctionId>,
