@@ -3,5 +3,12 @@
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let last = data.rsplit(|&byte| byte == b'/').next().and_then(|last| str::from_utf8(last).ok());
-    halfshade_fuzz::compile(data, last.filter(|last| halfshade::Stage::from_extension(last).is_some()).unwrap_or("comp"));
+    halfshade_fuzz::compile(
+        data,
+        last.filter(|last| halfshade::Stage::from_extension(last).is_some()).unwrap_or("comp"),
+    );
+});
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    halfshade_fuzz::mutate(data, size, max_size, seed)
 });

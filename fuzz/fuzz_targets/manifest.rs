@@ -13,7 +13,9 @@ static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
     let project = folder.path().join(PROJECT);
     fs::create_dir_all(project.join("shaders")).unwrap();
-    for name in ["a.comp", "shaders/a.comp", "shaders/b.comp", "shaders/b.frag", "shaders/c.wgsl", "shaders/square.glsl"] {
+    for name in
+        ["a.comp", "shaders/a.comp", "shaders/b.comp", "shaders/b.frag", "shaders/c.wgsl", "shaders/square.glsl"]
+    {
         fs::write(project.join(name), "").unwrap();
     }
     folder
@@ -22,7 +24,9 @@ static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| {
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     // A pattern that starts at the root, or climbs far, would search the whole machine.
     let text = halfshade::decode(data);
-    if ["\"/", "'/", "\n/", "\"\\", "'\\", "\n\\"].iter().any(|start| text.contains(start)) || text.matches("..").count() > 3 {
+    if ["\"/", "'/", "\n/", "\"\\", "'\\", "\n\\"].iter().any(|start| text.contains(start))
+        || text.matches("..").count() > 3
+    {
         return;
     }
     let path = FOLDER.path().join(PROJECT).join("shaders.toml");
@@ -30,4 +34,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         Ok(build) => assert!(build.outputs().all(|name| !name.is_empty())),
         Err(failure) => assert!(!failure.to_string().is_empty()),
     }
+});
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    halfshade_fuzz::mutate(data, size, max_size, seed)
 });

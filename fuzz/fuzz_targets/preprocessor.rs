@@ -12,8 +12,14 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let [alone, shared] = [false, true].map(|shares| {
             let (mut headers, options) = (Headers(&text), options.share_tokens(shares));
             let output = compiler.compile(Input::new("input.comp", &text).includer(&mut headers), options);
-            output.map(|it| it.words().to_vec()).map_err(|it| Vec::from_iter(it.diagnostics().iter().map(|it| it.line(""))))
+            output
+                .map(|it| it.words().to_vec())
+                .map_err(|it| Vec::from_iter(it.diagnostics().iter().map(|it| it.line(""))))
         });
         assert_eq!(alone, shared);
     });
+});
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    halfshade_fuzz::mutate(data, size, max_size, seed)
 });

@@ -1,5 +1,7 @@
 //! What the targets for the two languages share. cargo-fuzz builds with debug assertions, so the IR verifier runs.
 
+mod mutate;
+
 use std::cell::RefCell;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
@@ -7,6 +9,8 @@ use std::path::Path;
 use halfshade::{
     Compiler, DebugInfo, Error, ErrorKind, IncludeRequest, Includer, Input, Optimization, Options, Source, Target,
 };
+
+pub use crate::mutate::mutate;
 
 thread_local! {
     /// Stays from one input to the next, as it does in an engine.

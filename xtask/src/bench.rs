@@ -3,16 +3,12 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::{Result, root};
-
-fn cargo(arguments: &[&str], manifest: &str, rest: &[&str]) -> Result {
-    let mut command = Command::new(env!("CARGO"));
-    command.args(arguments).args(["--quiet", "--release", "--manifest-path"]).arg(root().join(manifest)).args(rest);
-    if command.status()?.success() { Ok(()) } else { Err("the benchmark failed".into()) }
-}
+use crate::{Result, process, root};
 
 pub fn run(arguments: &[&str]) -> Result {
-    cargo(&["build"], "Cargo.toml", &[])?;
+    process::run(process::cargo("build").args(["--quiet", "--release"]))?;
     let build = std::env::var_os("CARGO_TARGET_DIR").map_or(root().join("target"), PathBuf::from).join("release");
-    cargo(&["run"], "bench/Cargo.toml", &[&["--", &build.to_string_lossy()], arguments].concat())
+    let mut command = Command::new(env!("CARGO"));
+    command.args(["run", "--quiet", "--release", "--manifest-path"]).arg(root().join("bench/Cargo.toml"));
+    process::run(command.arg("--").arg(build).args(arguments))
 }

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::{Result, root};
 
-const TOOLS: [&str; 4] = ["glslang", "spirv-val", "spirv-as", "spirv-dis"];
+const TOOLS: [&str; 8] = ["glslang", "glslc", "naga", "spirv-val", "spirv-as", "spirv-dis", "cpp", "valgrind"];
 
 /// Runs every ignored test whose name contains the filter, or all of them and then the example programs.
 pub fn run(filter: Option<&str>) -> Result {

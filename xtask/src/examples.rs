@@ -1,10 +1,11 @@
 //! Builds the two example programs as their users would, and runs them on the Vulkan device.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde_json::Value;
 
+use crate::process::output;
 use crate::{Result, root};
 
 /// The features that a run does without, and the variant that it must then pick on a device that has them all.
@@ -14,13 +15,6 @@ const RUNS: [(&[&str], &str); 4] = [
     (&["storageBuffer16BitAccess"], "fp16pa"),
     (&["shaderFloat16", "storageBuffer16BitAccess"], "fp16p"),
 ];
-
-fn output(command: &mut Command) -> Result<String> {
-    let output = command.stderr(Stdio::inherit()).output();
-    let output = output.map_err(|error| format!("cannot run {command:?}: {error}. See docs/testing.md."))?;
-    let text = String::from_utf8_lossy(&output.stdout).into_owned();
-    if output.status.success() { Ok(text) } else { Err(format!("{command:?} failed:\n{text}").into()) }
-}
 
 pub fn run() -> Result {
     // The whole workspace, so that the features are those of the tests and nothing is compiled twice.

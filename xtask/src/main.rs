@@ -4,13 +4,16 @@ mod bench;
 mod conformance;
 mod examples;
 mod fuzz;
+mod installation;
+mod library;
+mod process;
 mod requirements;
 mod syntax;
 mod vocabulary;
 mod vulkan;
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -21,19 +24,14 @@ const USAGE: &str = "usage: cargo xtask TASK
   fuzz TARGET SECONDS [FOLDER]...
                          fuzz preprocessor, glsl, wgsl, spirv or manifest, from the project's files and those in the folders
   grammar DIR            regenerate the SPIR-V tables from the folder that holds Khronos's spirv.core.grammar.json
+  install-c PREFIX       build the C library, and install it into PREFIX/lib with a pkg-config file
+  installation [PROFILE] install from the packages, from git and as a C library into a temporary folder, and use each
   random LANGUAGE COUNT  check random shaders in glsl or wgsl on the device; --help lists the options
   vulkan FILE            regenerate reflection's table of device features from Khronos's vk.xml";
 
 /// The root of the checkout.
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
-}
-
-/// Runs Cargo on the workspace, from the caller's folder.
-fn cargo(arguments: &[&str], rest: &[&str]) -> Result {
-    let mut command = Command::new(env!("CARGO"));
-    command.arg(arguments[0]).arg("--manifest-path").arg(root().join("Cargo.toml")).args(&arguments[1..]).args(rest);
-    if command.status()?.success() { Ok(()) } else { Err(format!("`cargo {}` failed", arguments.join(" ")).into()) }
 }
 
 fn main() -> ExitCode {
@@ -48,9 +46,12 @@ fn main() -> ExitCode {
             let generators = [vocabulary::generate, requirements::generate, syntax::generate];
             generators.iter().try_for_each(|generate| generate(Path::new(folder)))
         }
-        ["random", ref rest @ ..] => {
-            cargo(&["run", "--quiet", "--profile=quick", "--package=halfshade-random", "--"], rest)
-        }
+        ["install-c", prefix] => library::install(Path::new(prefix), "release"),
+        ["installation"] => installation::check("release"),
+        ["installation", profile] => installation::check(profile),
+        ["random", ref rest @ ..] => process::run(
+            process::cargo("run").args(["--quiet", "--profile=quick", "--package=halfshade-random", "--"]).args(rest),
+        ),
         ["vulkan", registry] => vulkan::generate(Path::new(registry)),
         _ => Err(USAGE.into()),
     };

@@ -42,25 +42,44 @@ pub fn assign(parser: &mut Parser, options: &Options) {
     }
     bindings::assign(parser, options, &stated);
     locations::assign(parser, options, &stated);
+    if options.target.is_vulkan() {
+        drop_idle_locations(parser, &stated);
+    }
+}
+
+/// Shaders that also serve OpenGL give their samplers a `location`, which Vulkan forbids in a module.
+fn drop_idle_locations(parser: &mut Parser, stated: &[Stated]) {
+    let mut idle = Vec::new();
+    for &Stated { variable: Variable { value, token, .. }, .. } in stated.iter().filter(|one| one.location.is_some()) {
+        if bindings::is_descriptor(&parser.ir, value)
+            || parser.ir[value].class() == Some(StorageClass::TaskPayloadWorkgroupEXT)
+        {
+            parser.warning(token, "the `location` of this variable has no effect in Vulkan".into());
+            idle.push(value);
+        }
+    }
+    if !idle.is_empty() {
+        parser
+            .ir
+            .annotations
+            .retain(|(value, it)| it.decoration != Decoration::Location || idle.binary_search(value).is_err());
+    }
 }
 
 /// Refuses the declarations that GLSL has and Vulkan's SPIR-V lacks.
 fn check_for_vulkan(parser: &mut Parser, one: &Stated) {
     let Variable { value, token, .. } = one.variable;
-    let (class, ty, types) = (parser.ir[value].class(), parser.ir[value].ty, &parser.ir.types);
+    let (ty, types) = (parser.ir[value].ty, &parser.ir.types);
     let is_descriptor = bindings::is_descriptor(&parser.ir, value);
-    let (message, hint) =
-        if one.location.is_some() && (is_descriptor || class == Some(StorageClass::TaskPayloadWorkgroupEXT)) {
-            ("this variable can have no `location` in Vulkan", "remove the `location`")
-        } else if !is_descriptor {
-            return;
-        } else if types.as_array(ty).is_some_and(|(element, _)| types.as_array(element).is_some()) {
-            ("Vulkan has no arrays of arrays of descriptors", "use one dimension, and compute the index")
-        } else if types.as_struct(types.without_arrays(ty)).is_some() && parser.block_of(ty).is_none() {
-            ("a struct cannot hold an opaque type in Vulkan", "declare each member as a uniform of its own")
-        } else {
-            return;
-        };
+    let (message, hint) = if !is_descriptor {
+        return;
+    } else if types.as_array(ty).is_some_and(|(element, _)| types.as_array(element).is_some()) {
+        ("Vulkan has no arrays of arrays of descriptors", "use one dimension, and compute the index")
+    } else if types.as_struct(types.without_arrays(ty)).is_some() && parser.block_of(ty).is_none() {
+        ("a struct cannot hold an opaque type in Vulkan", "declare each member as a uniform of its own")
+    } else {
+        return;
+    };
     parser.error_with_hint(token, message, hint);
 }
 
