@@ -23,12 +23,15 @@ pub struct Interner {
     text: String,
 }
 
-/// Most names fit in `head`, so that finding them reads nothing but the table.
+/// Most names fit in `ends`, so that finding them reads nothing but the table.
 struct Entry {
-    head: u64,
+    ends: [u64; 2],
     len: u32,
     symbol: Symbol,
 }
+
+/// The length up to which a name's first and last eight bytes are all of it.
+const SHORT: usize = 16;
 
 /// The first eight bytes of a name in little-endian order, filled up with zeros.
 fn head(name: &[u8]) -> u64 {
@@ -36,10 +39,10 @@ fn head(name: &[u8]) -> u64 {
 }
 
 #[inline(always)]
-fn hash(head: u64, name: &[u8]) -> u64 {
+fn hash(ends: [u64; 2], name: &[u8]) -> u64 {
     let mut hasher = FixedState::default().build_hasher();
-    if name.len() <= 8 {
-        hasher.write_u64(head);
+    if name.len() <= SHORT {
+        hasher.write_u128(u128::from(ends[0]) << 64 | u128::from(ends[1]));
     } else {
         hasher.write(name);
     }
@@ -54,35 +57,36 @@ impl Interner {
     /// For the lexer, which has the first eight bytes at hand. `name` is UTF-8.
     #[inline(always)]
     pub(crate) fn intern_with_head(&mut self, head: u64, name: &[u8]) -> Symbol {
-        let known = if name.len() <= 8 {
-            self.table.find(hash(head, name), |entry| entry.head == head && entry.len as usize == name.len())
+        let ends = [head, name.last_chunk().map_or(0, |&last| u64::from_le_bytes(last))];
+        let known = if name.len() <= SHORT {
+            self.table.find(hash(ends, name), |entry| entry.ends == ends && entry.len as usize == name.len())
         } else {
-            self.find_long(head, name)
+            self.find_long(name)
         };
         match known {
             Some(entry) => entry.symbol,
-            None => self.insert(head, name),
+            None => self.insert(ends, name),
         }
     }
 
     #[inline(never)]
-    fn find_long(&self, head: u64, name: &[u8]) -> Option<&Entry> {
-        self.table.find(hash(head, name), |entry| {
+    fn find_long(&self, name: &[u8]) -> Option<&Entry> {
+        self.table.find(hash([0; 2], name), |entry| {
             let (start, end) = self.ranges[entry.symbol.index()];
             self.text.as_bytes()[start as usize..end as usize] == *name
         })
     }
 
     #[cold]
-    fn insert(&mut self, head: u64, name: &[u8]) -> Symbol {
+    fn insert(&mut self, ends: [u64; 2], name: &[u8]) -> Symbol {
         let Interner { table, ranges, text } = self;
         let symbol = Symbol(ranges.len() as u32);
         let start = text.len() as u32;
         text.push_str(str::from_utf8(name).expect("names are cut from text at character boundaries"));
         ranges.push((start, text.len() as u32));
-        table.insert_unique(hash(head, name), Entry { head, len: name.len() as u32, symbol }, |entry| {
+        table.insert_unique(hash(ends, name), Entry { ends, len: name.len() as u32, symbol }, |entry| {
             let (start, end) = ranges[entry.symbol.index()];
-            hash(entry.head, &text.as_bytes()[start as usize..end as usize])
+            hash(entry.ends, &text.as_bytes()[start as usize..end as usize])
         });
         symbol
     }

@@ -1,5 +1,6 @@
 //! Sources and includes from the file system.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -12,12 +13,17 @@ pub const MAX_FILE_SIZE: usize = 64 << 20;
 
 /// Reads a source to its end, and [`decode`]s it.
 pub fn read(reader: impl Read) -> io::Result<String> {
-    Ok(decode(&read_bytes(reader)?).into_owned())
+    // A large header is not copied, since each fresh page costs a short run as much as lexing it.
+    let bytes = read_bytes(reader)?;
+    match decode(&bytes) {
+        Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).map_err(io::Error::other),
+        text => Ok(text.into_owned()),
+    }
 }
 
 /// Reads to the end, or fails past [`MAX_FILE_SIZE`].
 pub fn read_bytes(reader: impl Read) -> io::Result<Vec<u8>> {
-    // Most shaders fit, and the compiler's buffers take the memory over afterwards.
+    // Most shaders fit.
     let mut bytes = Vec::with_capacity(32 << 10);
     reader.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > MAX_FILE_SIZE {
@@ -45,7 +51,9 @@ pub struct FileIncluder {
     /// The folder of each file that is being read, outermost first.
     open: Vec<PathBuf>,
     name: String,
-    text: Arc<str>,
+    /// The latest file, as it came from the disk or from the cache.
+    own_text: String,
+    cached_text: Arc<str>,
     cache: Option<FileCache>,
 }
 
@@ -83,10 +91,17 @@ impl Includer for FileIncluder {
         let is_lossy = |name: &str| name.contains(char::REPLACEMENT_CHARACTER);
         for folder in beside.iter().rev().chain(&self.folders) {
             let path = folder.join(&wanted);
-            match self.cache.as_ref().map_or_else(|| read_file(&path).map(Arc::from), |cache| cache.read(&path)) {
-                Ok(text) => {
-                    (self.name, self.text) = (path.to_string_lossy().into_owned(), text);
-                    return Ok(Source { name: &self.name, text: &self.text });
+            let outcome = match &self.cache {
+                Some(cache) => cache.read(&path).map(|text| self.cached_text = text),
+                None => read_file(&path).map(|text| self.own_text = text),
+            };
+            match outcome {
+                Ok(()) => {
+                    self.name = path.to_string_lossy().into_owned();
+                    return Ok(Source {
+                        name: &self.name,
+                        text: if self.cache.is_some() { &self.cached_text } else { &self.own_text },
+                    });
                 }
                 Err(error) => match error.kind() {
                     // A file's name is text, and has lost the bytes that are not.

@@ -7,42 +7,12 @@ use foldhash::fast::FixedState;
 use crate::spv::Op;
 use crate::{Flags, Instruction, Module, Operand, Scalar, Type, Value};
 
-/// What tells one interned instruction from another.
-#[derive(PartialEq, Eq, Hash)]
-enum Key<'a> {
-    Scalar(Type, u64),
-    Operation(Op, Type, &'a [Operand]),
-}
-
-impl<'a> Key<'a> {
-    #[inline]
-    fn of(instruction: &Instruction, operands: &'a [Operand], bits: &[u64]) -> Key<'a> {
-        let start = instruction.start as usize;
-        match instruction.op {
-            Op::Constant => Key::Scalar(instruction.ty, bits[start]),
-            op => Key::Operation(op, instruction.ty, &operands[start..][..instruction.len as usize]),
-        }
-    }
-
-    #[inline]
-    fn hash(&self) -> u64 {
-        FixedState::default().hash_one(self)
-    }
+#[inline]
+fn hash(op: Op, ty: Type, operands: &[Operand]) -> u64 {
+    FixedState::default().hash_one((op, ty, operands))
 }
 
 impl Module {
-    #[inline]
-    fn intern(&mut self, key: Key, make: impl FnOnce(&mut Module) -> Value) -> Value {
-        let hash = key.hash();
-        if let Some(&known) = self.interned.find(hash, |&v| Key::of(&self[v], &self.operands, &self.bits) == key) {
-            return known;
-        }
-        let value = make(self);
-        let Module { interned, instructions, operands, bits, .. } = self;
-        interned.insert_unique(hash, value, |v| Key::of(&instructions[v.index()], operands, bits).hash());
-        value
-    }
-
     fn push_scalar(&mut self, op: Op, flags: Flags, ty: Type, bits: u64) -> Value {
         self.bits.push(bits);
         self.push(Instruction::new(op, ty, flags, self.bits.len() - 1, 0))
@@ -51,7 +21,11 @@ impl Module {
     /// A scalar constant. Bits beyond the type's width are dropped; a Boolean is 0 or 1.
     pub fn constant(&mut self, scalar: Scalar, bits: u64) -> Value {
         let (ty, bits) = (Type::of(scalar), bits & scalar.mask());
-        self.intern(Key::Scalar(ty, bits), |module| module.push_scalar(Op::Constant, Flags::CONSTANT, ty, bits))
+        let next = Value(self.instructions.len() as u32);
+        match *self.scalars.entry((bits, scalar)).or_insert(next) {
+            known if known != next => known,
+            _ => self.push_scalar(Op::Constant, Flags::CONSTANT, ty, bits),
+        }
     }
 
     pub fn u32(&mut self, value: u32) -> Value {
@@ -87,13 +61,21 @@ impl Module {
     }
 
     pub(crate) fn static_operation(&mut self, op: Op, ty: Type, flags: Flags, operands: &[Operand]) -> Value {
-        self.intern(Key::Operation(op, ty, operands), |module| module.add(op, ty, flags, operands))
+        let hash = hash(op, ty, operands);
+        let is_equal =
+            |&(_, known): &(u64, Value)| (self[known].op, self[known].ty, self.operands(known)) == (op, ty, operands);
+        if let Some(&(_, known)) = self.interned.find(hash, is_equal) {
+            return known;
+        }
+        let value = self.add(op, ty, flags, operands);
+        self.interned.insert_unique(hash, (hash, value), |known| known.0);
+        value
     }
 
     /// Folds a specialization expression anew, after some of its operands have become constants.
     pub fn refold(&mut self, value: Value) {
         let (Instruction { op, ty, .. }, operands) = (self[value], self.operands(value).to_vec());
-        if let Ok(entry) = self.interned.find_entry(Key::Operation(op, ty, &operands).hash(), |&known| known == value) {
+        if let Ok(entry) = self.interned.find_entry(hash(op, ty, &operands), |known| known.1 == value) {
             entry.remove();
         }
         if let Some(folded) = self.fold(op, ty, &operands) {

@@ -77,7 +77,9 @@ pub struct Module {
     pub(crate) instructions: Vec<Instruction>,
     pub(crate) operands: Vec<Operand>,
     pub(crate) bits: Vec<u64>,
-    pub(crate) interned: HashTable<Value>,
+    /// The scalar constants, and the other constants and specialization expressions with their hashes.
+    pub(crate) scalars: Map<(u64, crate::Scalar), Value>,
+    pub(crate) interned: HashTable<(u64, Value)>,
     /// For each operation on specialization constants, the constant that it is when nothing is specialized.
     pub(crate) defaults: Map<Value, Value>,
     pub(crate) strings: Vec<Name>,
@@ -121,6 +123,7 @@ impl Module {
         self.instructions.clear();
         self.operands.clear();
         self.bits.clear();
+        self.scalars.clear();
         self.interned.clear();
         self.defaults.clear();
         self.strings.clear();

@@ -36,6 +36,9 @@ struct Arguments {
     /// Cuts each shader that fails on one of the routes down to a test, and writes that into the folder.
     #[arg(long)]
     shrink: bool,
+    /// Only writes each shader into the folder, as a test.
+    #[arg(long, conflicts_with = "shrink")]
+    write: bool,
     /// Holds the tests, and a record of the modules that have passed, which are not run again.
     #[arg(long, default_value = "target/random")]
     folder: PathBuf,
@@ -45,13 +48,9 @@ struct Arguments {
 }
 
 impl Arguments {
-    fn sample(&self, seed: u64) -> Sample {
-        Sample::new(if self.language == "wgsl" { Language::Wgsl } else { Language::Glsl }, seed)
-    }
-
     /// Prints a line for each sample and route: empty if it passes.
     fn work(&self, skipped: usize) -> Result {
-        let samples: Vec<Sample> = (self.first..self.first + self.count).map(|seed| self.sample(seed)).collect();
+        let samples: Vec<Sample> = self.samples().collect();
         let (folder, record) = (tempfile::tempdir()?, self.folder.join("passed"));
         let mut log = OpenOptions::new().create(true).append(true).open(&record)?;
         let passed: HashSet<[u8; 8]> = fs::read(&record)?.as_chunks().0.iter().copied().collect();
@@ -132,15 +131,26 @@ impl Arguments {
         Ok(passes)
     }
 
+    fn samples(&self) -> impl Iterator<Item = Sample> {
+        let language = if self.language == "wgsl" { Language::Wgsl } else { Language::Glsl };
+        (self.first..self.first + self.count).map(move |seed| Sample::new(language, seed))
+    }
+
+    fn save(&self, sample: &Sample) -> Result {
+        let path = self.folder.join(sample.file_name());
+        fs::write(&path, sample.as_test())?;
+        println!("{}", path.display());
+        Ok(())
+    }
+
     fn shrink(&self) -> Result<bool> {
         let mut all_pass = true;
-        for sample in (self.first..self.first + self.count).map(|seed| self.sample(seed)) {
-            if let Some((small, difference)) = self.routes.iter().find_map(|route| route.shrink(&sample)) {
-                let path = self.folder.join(small.file_name());
-                fs::write(&path, small.as_test())?;
-                println!("{}: {}", path.display(), difference.message);
-                all_pass = false;
-            }
+        for (small, difference) in
+            self.samples().filter_map(|it| self.routes.iter().find_map(|route| route.shrink(&it)))
+        {
+            self.save(&small)?;
+            println!("{}", difference.message);
+            all_pass = false;
         }
         Ok(all_pass)
     }
@@ -151,6 +161,7 @@ fn main() -> Result<ExitCode> {
     fs::create_dir_all(&arguments.folder)?;
     let passed = match (arguments.worker, arguments.shrink) {
         (Some(skipped), _) => arguments.work(skipped).map(|()| true)?,
+        _ if arguments.write => arguments.samples().try_for_each(|sample| arguments.save(&sample)).map(|()| true)?,
         (None, true) => arguments.shrink()?,
         (None, false) => arguments.run()?,
     };

@@ -71,6 +71,12 @@ impl Parser {
     }
 
     pub fn assignment_expression(&mut self) -> Parse<NodeId> {
+        // Most arguments and indices are one token.
+        if matches!(self.peek(), Kind::Number | Kind::Identifier)
+            && matches!(self.peek_at(1), Kind::Comma | Kind::RightParen | Kind::RightBracket | Kind::Semicolon)
+        {
+            return self.check_expression_size().and_then(|()| self.primary_expression());
+        }
         self.nested(|parser| {
             let left = parser.conditional()?;
             let Some(operator) = assignment_operator(parser.peek()) else { return Ok(left) };

@@ -1,10 +1,12 @@
 //! The integer expressions of `#if`, `#elif` and `#line`, in the 64-bit arithmetic of C++'s preprocessor.
 
+use halfshade_ir::Scalar;
+
 use halfshade_ir::diagnostic::Diagnostic;
 
 use super::{MAX_CONDITION_NESTING, Preprocessor, number};
 use crate::options::Profile;
-use crate::token::{Kind, Token};
+use crate::token::{Kind, Number, Token};
 
 #[derive(Clone, Copy)]
 struct Integer {
@@ -143,7 +145,9 @@ impl Evaluator<'_> {
         let (preprocessor, token) = (&mut *self.preprocessor, self.token);
         preprocessor.require(Kind::Number, "an integer expression", token)?;
         let spelling = preprocessor.spelling(token);
-        if let Some(bits) = number::small_decimal(spelling.as_bytes()) {
+        if let Some(Number { scalar: Scalar::I32, bits: bits @ ..0x8000_0000 }) =
+            number::small_integer(spelling.as_bytes())
+        {
             return Some(Integer { bits: bits as i64, unsigned: false });
         }
         let number = number::integer(spelling).map_err(|message| preprocessor.error(token.span(), message)).ok()?;

@@ -21,6 +21,8 @@ pub(super) mod flag {
     pub const VERBATIM: u8 = 8;
     /// A parameter after `#`.
     pub const QUOTED: u8 = 16;
+    /// A number from [`super::plain_token`] that is a `uint`.
+    pub const UNSIGNED: u8 = 32;
 }
 
 /// The tokens that never reach the parser have [`Kind::End`] and one of these values.
@@ -84,25 +86,31 @@ pub(super) fn next_lexeme(
     }
 }
 
-/// The token of a punctuator, a name or a small decimal number, which is then its value.
+/// The token of a punctuator, a name or a small integer, which is then its value.
 #[inline(always)]
 pub(super) fn plain_token(text: &[u8], interner: &mut Interner, found: Lexeme, at: usize, end: usize) -> Option<Token> {
+    let mut flags = 0;
     let (kind, value) = match found {
         _ if text[end] == b'\\' => return None,
         Lexeme::Punctuator(kind) => (kind, 0),
         Lexeme::Name(head) if end - at <= MAX_TOKEN_LENGTH => {
             (Kind::Identifier, interner.intern_with_head(head, &text[at..end]).0)
         }
-        Lexeme::Number => (Kind::Number, super::number::small_decimal(&text[at..end])? as u32),
+        Lexeme::Number => {
+            let number = super::number::small_integer(&text[at..end])?;
+            flags = if number.scalar == Scalar::U32 { flag::UNSIGNED } else { 0 };
+            (Kind::Number, number.bits as u32)
+        }
         _ => return None,
     };
-    Some(Token { kind, flags: 0, len: (end - at) as u16, value, start: at as u32, expansion: 0 })
+    Some(Token { kind, flags, len: (end - at) as u16, value, start: at as u32, expansion: 0 })
 }
 
 /// Moves the value of a number from [`plain_token`] to where the parser looks for it.
 #[inline(always)]
 pub(super) fn store_integer(numbers: &mut Vec<Number>, token: &mut Token) {
-    numbers.push(Number { scalar: Scalar::I32, bits: token.value.into() });
+    let scalar = if token.flags & flag::UNSIGNED != 0 { Scalar::U32 } else { Scalar::I32 };
+    numbers.push(Number { scalar, bits: token.value.into() });
     token.value = numbers.len() as u32 - 1;
 }
 

@@ -31,13 +31,35 @@ const FLOAT_SUFFIXES: [(&str, Scalar); 9] = [
     ("fmxint8", Scalar::MXInt8),
 ];
 
-/// The value of the commonest literals: decimal `int`s that cannot overflow.
-#[inline(always)]
-pub(super) fn small_decimal(spelling: &[u8]) -> Option<u64> {
-    if spelling.len() > 9 || matches!(spelling, [b'0', _, ..]) {
-        return None;
+/// The value of each hexadecimal digit, and 16 for other bytes. Tables of constants have thousands of such digits.
+const DIGITS: [u8; 256] = {
+    let (mut digits, mut value) = ([16; 256], 0);
+    while value < 16 {
+        let digit = b"0123456789abcdef"[value];
+        (digits[digit as usize], digits[digit.to_ascii_uppercase() as usize]) = (value as u8, value as u8);
+        value += 1;
     }
-    spelling.iter().try_fold(0, |value, digit| digit.is_ascii_digit().then(|| value * 10 + u64::from(digit - b'0')))
+    digits
+};
+
+/// The commonest literals: decimal and hexadecimal `int`s and `uint`s that cannot overflow.
+#[inline(always)]
+pub(super) fn small_integer(spelling: &[u8]) -> Option<Number> {
+    let (scalar, spelling) = match spelling {
+        [digit] => return Some(Number { scalar: Scalar::I32, bits: DIGITS[usize::from(*digit)].into() }),
+        [rest @ .., b'u'] => (Scalar::U32, rest),
+        _ => (Scalar::I32, spelling),
+    };
+    let (radix, digits) = match spelling {
+        [b'0', b'x', digits @ ..] if (1..=8).contains(&digits.len()) => (16, digits),
+        [b'0', _, ..] => return None,
+        _ if spelling.len() <= 9 => (10, spelling),
+        _ => return None,
+    };
+    let next = |value: u64, &digit: &u8| {
+        Some(DIGITS[usize::from(digit)].into()).filter(|&it| it < radix).map(|it: u64| value * radix + it)
+    };
+    Some(Number { scalar, bits: digits.iter().try_fold(0, next)? })
 }
 
 fn suffix_type(suffixes: &[(&str, Scalar)], suffix: &str) -> Option<Scalar> {
@@ -116,8 +138,8 @@ fn literal(spelling: &str) -> Result<Number, String> {
 impl Preprocessor {
     /// Evaluates a literal on its way to the parser.
     pub(super) fn evaluate_literal(&mut self, token: Token) -> Number {
-        if let Some(bits) = small_decimal(self.spelling(token).as_bytes()) {
-            return Number { scalar: Scalar::I32, bits };
+        if let Some(number) = small_integer(self.spelling(token).as_bytes()) {
+            return number;
         }
         let number = literal(self.spelling(token)).unwrap_or_else(|message| {
             self.error(token.span(), message);

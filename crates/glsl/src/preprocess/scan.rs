@@ -93,6 +93,29 @@ fn number(text: &[u8], start: usize) -> usize {
     run(text, at, |byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
+/// For each byte: that it starts a name, the punctuator that it is whatever follows, or else [`Kind::End`].
+const STARTS: [Kind; 256] = {
+    let (mut kinds, mut byte) = ([Kind::End; 256], 0);
+    while byte < 128 {
+        kinds[byte as usize] = match byte {
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => Kind::Identifier,
+            b'(' => Kind::LeftParen,
+            b')' => Kind::RightParen,
+            b'[' => Kind::LeftBracket,
+            b']' => Kind::RightBracket,
+            b'{' => Kind::LeftBrace,
+            b'}' => Kind::RightBrace,
+            b',' => Kind::Comma,
+            b';' => Kind::Semicolon,
+            b'?' => Kind::Question,
+            b'~' => Kind::Tilde,
+            _ => Kind::End,
+        };
+        byte += 1;
+    }
+    kinds
+};
+
 /// The lexeme at `at` and its end. If a backslash follows it, only [`spliced`] can tell where it really ends.
 #[inline(always)]
 pub(super) fn lexeme(text: &[u8], at: usize) -> (Lexeme, usize) {
@@ -103,13 +126,18 @@ pub(super) fn lexeme(text: &[u8], at: usize) -> (Lexeme, usize) {
         _ => punctuator(plain, len),
     };
     let doubled = || text[at + 1] == text[at];
+    // Two branches take most tokens, and are predicted better than one jump.
+    match STARTS[usize::from(text[at])] {
+        End => {}
+        Identifier => {
+            let (head, end) = name(text, at);
+            return (Lexeme::Name(head), end);
+        }
+        alone => return punctuator(alone, 1),
+    }
     match text[at] {
         b' ' | b'\t' | 0x0b | 0x0c => (Lexeme::Space, at + 1),
         b'\n' | b'\r' => (Lexeme::Newline, at + 1),
-        b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
-            let (head, end) = name(text, at);
-            (Lexeme::Name(head), end)
-        }
         b'0'..=b'9' => (Lexeme::Number, number(text, at)),
         b'.' => match (text[at + 1], text[at + 2]) {
             (b'0'..=b'9', _) => (Lexeme::Number, number(text, at)),
@@ -117,16 +145,6 @@ pub(super) fn lexeme(text: &[u8], at: usize) -> (Lexeme, usize) {
             (b'.', b'\\') => (Lexeme::Stray, at + 2),
             _ => punctuator(Dot, 1),
         },
-        b'(' => punctuator(LeftParen, 1),
-        b')' => punctuator(RightParen, 1),
-        b'[' => punctuator(LeftBracket, 1),
-        b']' => punctuator(RightBracket, 1),
-        b'{' => punctuator(LeftBrace, 1),
-        b'}' => punctuator(RightBrace, 1),
-        b',' => punctuator(Comma, 1),
-        b';' => punctuator(Semicolon, 1),
-        b'?' => punctuator(Question, 1),
-        b'~' => punctuator(Tilde, 1),
         b':' if doubled() => punctuator(ColonColon, 2),
         b':' => punctuator(Colon, 1),
         b'+' if doubled() => punctuator(PlusPlus, 2),

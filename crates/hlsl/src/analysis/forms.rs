@@ -123,6 +123,13 @@ impl Plan {
         let needs_name = match op {
             Op::CompositeInsert | Op::VectorInsertDynamic => true,
             Op::Select => !instruction.ty.is_numeric(),
+            // As a condition, DXC 1.8 folds `f() && false` for SPIR-V and loses the call.
+            Op::Phi | Op::LogicalAnd | Op::LogicalOr
+                if instruction.ty == Type::BOOL
+                    && module[operands[usize::from(op != Op::Phi)].value()].is_constant() =>
+            {
+                true
+            }
             // DXC 1.8 can give a swizzle of a swizzle the wrong type in SPIR-V.
             Op::VectorShuffle if matches!(module[user].op, Op::VectorShuffle | Op::CompositeExtract) => true,
             _ if is_aggregate(module, value) => !is_aggregate(module, user) && !self.initializes(s, user, value),

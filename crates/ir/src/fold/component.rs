@@ -31,6 +31,9 @@ pub(super) fn evaluate(op: Op, result: Scalar, operands: &[Component]) -> Option
     match (op, operands) {
         (Op::Select, &[condition, a, b]) => (first == Scalar::Bool && a.scalar == result && b.scalar == result)
             .then_some(if condition.bits != 0 { a.bits } else { b.bits }),
+        (Op::Bitcast, &[x]) => {
+            (first.bits() == result.bits() && first != Scalar::Bool && result != Scalar::Bool).then_some(x.bits)
+        }
         (_, &[x, exponent]) if op == Std450::Ldexp.op() => {
             (first == result && result.is_float() && exponent.scalar.is_integer()).then(|| {
                 let exponent = exponent.scalar.to_i128(exponent.bits).clamp(-4096, 4096);

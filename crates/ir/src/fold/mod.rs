@@ -78,9 +78,19 @@ impl Module {
             }
         };
         // Whatever the operands' values, the folder takes exactly the well-typed operations.
+        if !allowed {
+            return false;
+        } else if let Some(result) = ty.scalar().filter(|_| ty.is_scalar()) {
+            let mut zeros = [Component { scalar: result, bits: 0 }; MAX_ARITY];
+            let scalar = |operand| source(operand).filter(|ty| ty.is_scalar())?.scalar();
+            return zeros
+                .iter_mut()
+                .zip(operands)
+                .all(|(zero, operand)| scalar(operand).map(|it| zero.scalar = it).is_some())
+                && component::evaluate(op, result, &zeros[..operands.len()]).is_some();
+        }
         let mut zeros = [Numeric::EMPTY; MAX_ARITY];
-        allowed
-            && is_vector_like(ty)
+        is_vector_like(ty)
             && zeros.iter_mut().zip(operands).all(|(zero, operand)| {
                 source(operand).and_then(|ty| Numeric::try_new(ty, |_| Some(0))).map(|new| *zero = new).is_some()
             })
@@ -111,6 +121,12 @@ impl Module {
         {
             return Some(self.constant(scalar, bits));
         }
+        self.compute_composite(op, ty, operands)
+    }
+
+    /// Apart from the scalar case, which need not pay for these large operands.
+    #[inline(never)]
+    fn compute_composite(&mut self, op: Op, ty: Type, operands: &[Operand]) -> Option<Value> {
         if let TypeKind::LongVector { component, .. } = self.types.kind(ty) {
             return self.compute_long_vector(op, ty, component, operands);
         }
