@@ -174,8 +174,15 @@ impl Printer<'_> {
             put!(self, " = ");
             self.initializer(operands[1].value());
         } else {
+            let (start, stored) = (self.out.len(), operands[1].value());
             put!(self, operands[0]);
-            self.assignment(operands[0], operands[1].value(), true);
+            let middle = self.out.len();
+            self.assignment(operands[0], stored, true);
+            // DXC 1.8 never ends on a global struct or array that is assigned to itself.
+            let is_copy = !self.module[stored].ty.is_numeric() && !self.plan[stored].is_pinned;
+            if is_copy && self.out[middle..].strip_prefix(" = ") == Some(&self.out[start..middle]) {
+                self.out.replace_range(start.., "(void)0");
+            }
         }
     }
 
