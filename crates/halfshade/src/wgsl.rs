@@ -54,8 +54,14 @@ pub(crate) fn settle_entry_points(
     Ok(module.entry_points.first().and_then(|entry| stage_of_model(entry.model)).unwrap_or(Stage::Compute))
 }
 
+/// In SPIR-V each entry point lists the module's variables, so the two multiply.
+const MAX_ENTRY_POINTS: usize = 256;
+
 pub(crate) fn require_entry_point(module: &Module) -> Result<(), Diagnostic> {
-    if !module.entry_points.is_empty() {
+    if module.entry_points.len() > MAX_ENTRY_POINTS {
+        let error = Diagnostic::error(None, format!("the module exceeds the limit of {MAX_ENTRY_POINTS} entry points"));
+        return Err(error.with_hint("pick one by name"));
+    } else if !module.entry_points.is_empty() {
         return Ok(());
     }
     let error = Diagnostic::error(None, "the shader has no entry point");

@@ -127,6 +127,11 @@ fn an_index_in_a_pointer_argument_is_a_parameter_in_spirv() {
 }
 
 #[test]
+fn entry_points_are_limited() {
+    check_limits(To::Spirv, &[("256 entry points", 256, |n| many(n, "@fragment fn e#() {}"))]);
+}
+
+#[test]
 fn copying_nested_structs_is_limited() {
     let shader = |depth| {
         let structs = format!("struct S0 {{ a: mat2x2f }} {}", many(depth, "struct S$ { a: S#, b: S# }"));

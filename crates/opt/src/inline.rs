@@ -246,7 +246,7 @@ impl Calls {
     fn begin(&mut self, module: &mut Module, values: &mut Values, call: Value, out: &mut Vec<Value>) {
         let function = module.operands(call)[0].value();
         let Callee { plan, shape, .. } = self.callees[module.function_index(function)];
-        if !matches!(plan, Plan::Move | Plan::Copy) {
+        if plan != Plan::Move && !(plan == Plan::Copy && values.may_grow(module.body(function).len())) {
             return out.push(call);
         }
         let count = module.operands(call).len() - 1;

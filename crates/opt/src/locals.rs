@@ -6,6 +6,13 @@ use halfshade_ir::{List, Module, TypeKind, Value};
 use crate::effects::{is_plain_access, is_plain_data};
 use crate::values::Values;
 
+/// Locals times instructions, up to which no promotion can cost much.
+const SMALL_FUNCTION: usize = 1 << 12;
+/// A `Phi` with more would not fit an instruction of SPIR-V's.
+const MAX_EDGES: usize = 32_000;
+/// The most parts of a struct or an array that is picked from as a value. Each write would make the whole anew.
+const MAX_PARTS: u64 = 256;
+
 #[derive(Clone, Copy)]
 pub struct Local {
     pub variable: Value,
@@ -27,6 +34,8 @@ pub struct Locals {
     written: Vec<u32>,
     /// The writes of the open loops.
     pending: Vec<u32>,
+    /// Where each outermost structure ends, and how many edges there are up to there.
+    outermost: Vec<(u32, usize)>,
 }
 
 impl Locals {
@@ -115,6 +124,30 @@ impl Locals {
                 }
             }
         }
+        if self.all.len().saturating_mul(body.len()) > SMALL_FUNCTION {
+            self.limit_promotion(module, values, body);
+        }
+    }
+
+    /// A promoted local can need an operand of a `Phi` for each edge of control flow, from the start of the outermost
+    /// structure that first mentions it to the end of the one that last does. Those that cost too much stay in memory.
+    fn limit_promotion(&mut self, module: &Module, values: &mut Values, body: &[Value]) {
+        let (mut depth, mut edges) = (0, 0);
+        self.outermost.clear();
+        self.outermost.push((0, 0));
+        for (index, &value) in (1..).zip(body) {
+            let op = module[value].op;
+            let is_end = matches!(op, Op::EndIf | Op::EndLoop | Op::EndSwitch);
+            depth += i32::from(matches!(op, Op::If | Op::Loop | Op::BeginSwitch)) - i32::from(is_end);
+            edges += usize::from(is_end || matches!(op, Op::Break | Op::Continue | Op::While | Op::Case));
+            self.outermost.extend((is_end && depth == 0).then_some((index, edges)));
+        }
+        let after = |index: u32| self.outermost.partition_point(|end| end.0 <= index);
+        for local in self.all.iter_mut().filter(|local| local.promoted) {
+            let cost = self.outermost.get(after(local.last)).map_or(edges, |end| end.1)
+                - self.outermost[after(local.first) - 1].1;
+            local.promoted = cost <= MAX_EDGES && values.may_grow(cost / 2);
+        }
     }
 
     /// Returns whether the use may write.
@@ -151,10 +184,10 @@ fn has_known_path(module: &Module, chain: Value) -> bool {
         let count = match module.types.kind(ty) {
             TypeKind::Numeric => Some(if ty.is_matrix() { ty.columns() } else { ty.rows() }.into()),
             TypeKind::Array { length, .. } => length.and_then(|length| module.bits(length)),
-            TypeKind::Struct(_) => Some(u64::MAX),
+            TypeKind::Struct(id) => Some(module.types.members(id).len() as u64),
             _ => None,
         };
-        let index = module.bits(index.value()).filter(|&index| Some(index) < count && index <= u16::MAX.into());
+        let index = module.bits(index.value()).filter(|&index| Some(index) < count && count <= Some(MAX_PARTS));
         index.and_then(|index| module.types.part(ty, index as u32)).map(|part| ty = part).is_some()
     })
 }

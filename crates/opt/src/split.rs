@@ -51,7 +51,7 @@ fn find_candidates(module: &Module, values: &mut Values, body: &[Value]) -> bool
     for &value in body {
         if module[value].op == Op::Variable && !values[value].pinned && part_count(module, module[value].ty).is_some() {
             values[value].scratch = CANDIDATE;
-            found.push((value, false));
+            found.push((value, false, 0));
         }
     }
     if found.is_empty() {
@@ -78,17 +78,22 @@ fn find_candidates(module: &Module, values: &mut Values, body: &[Value]) -> bool
                         .into_iter()
                         .for_each(|at| found[at].1 |= is_mixed);
                 }
-                0 if is_plain_access(module, user) => values[variable].scratch = COPIED,
+                0 if is_plain_access(module, user) => {
+                    values[variable].scratch = COPIED;
+                    if let Ok(at) = found.binary_search_by_key(&variable, |one| one.0) {
+                        found[at].2 += 1;
+                    }
+                }
                 _ => values[variable].scratch = KEPT,
             }
         }
     }
-    for &(variable, is_mixed) in &found {
-        if values[variable].scratch == COPIED {
-            values[variable].scratch = if is_mixed { CANDIDATE } else { KEPT };
-        }
+    for &(variable, is_mixed, copies) in &found {
+        let is_wanted = values[variable].scratch == CANDIDATE || (values[variable].scratch == COPIED && is_mixed);
+        let growth = part_count(module, module[variable].ty).unwrap_or(0) as usize * (1 + 2 * copies);
+        values[variable].scratch = if is_wanted && values.may_grow(growth) { CANDIDATE } else { KEPT };
     }
-    found.iter().any(|&(variable, _)| values[variable].scratch == CANDIDATE)
+    found.iter().any(|&(variable, ..)| values[variable].scratch == CANDIDATE)
 }
 
 /// Returns whether some new variable could be split again.

@@ -32,39 +32,53 @@ const BLANK: Info = Info {
     scratch: 0,
 };
 
+/// How many instructions inlining, splitting and promotion may add to a module together. From there on they leave the
+/// code as it is, since each can turn a short source into a vast one.
+const MAX_GROWTH: usize = 1_000_000;
+
 /// It grows as the passes add values.
 #[derive(Default)]
-pub struct Values(Vec<Info>);
+pub struct Values {
+    infos: Vec<Info>,
+    /// How many more instructions the passes may add.
+    growth: usize,
+}
 
 impl Index<Value> for Values {
     type Output = Info;
 
     #[inline]
     fn index(&self, value: Value) -> &Info {
-        self.0.get(value.index()).unwrap_or(&BLANK)
+        self.infos.get(value.index()).unwrap_or(&BLANK)
     }
 }
 
 impl IndexMut<Value> for Values {
     #[inline]
     fn index_mut(&mut self, value: Value) -> &mut Info {
-        if value.index() >= self.0.len() {
-            self.0.resize(value.index() + 64, BLANK);
+        if value.index() >= self.infos.len() {
+            self.infos.resize(value.index() + 64, BLANK);
         }
-        &mut self.0[value.index()]
+        &mut self.infos[value.index()]
     }
 }
 
 impl Values {
     pub fn reset(&mut self, module: &Module) {
-        self.0.clear();
-        self.0.resize(module.value_count(), BLANK);
+        self.growth = MAX_GROWTH;
+        self.infos.clear();
+        self.infos.resize(module.value_count(), BLANK);
         for &(value, _) in &module.annotations {
             self[value].pinned = true;
         }
         for &value in &module.interface {
             self[value].in_interface = true;
         }
+    }
+
+    /// Whether so many instructions may be added. If so, they count as added.
+    pub fn may_grow(&mut self, count: usize) -> bool {
+        self.growth.checked_sub(count).map(|rest| self.growth = rest).is_some()
     }
 
     #[inline]

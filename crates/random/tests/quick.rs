@@ -48,11 +48,11 @@ fn run(language: &str, count: &str) {
 #[test]
 #[ignore = "needs spirv-val, glslc, dxc and a device"]
 fn glsl_computes_what_it_should() {
-    run("glsl", "200");
+    run("glsl", "400");
 }
 
 #[test]
 #[ignore = "needs spirv-val, naga, dxc and a device"]
 fn wgsl_computes_what_it_should() {
-    run("wgsl", "100");
+    run("wgsl", "200");
 }

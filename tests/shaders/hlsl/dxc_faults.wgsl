@@ -16,6 +16,9 @@ fn count() -> bool {
 fn main() {
     pair = pair;
     pair.flags = pair.flags;
+    for (var i = 0; i < 2; pair = pair) {
+        i++;
+    }
     put(pair.x); // = 2.0
     var built = Pair(data.x, array(true, true));
     put(built.x); // = 7.0

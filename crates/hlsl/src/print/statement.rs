@@ -181,7 +181,8 @@ impl Printer<'_> {
             // DXC 1.8 never ends on a global struct or array that is assigned to itself.
             let is_copy = !self.module[stored].ty.is_numeric() && !self.plan[stored].is_pinned;
             if is_copy && self.out[middle..].strip_prefix(" = ") == Some(&self.out[start..middle]) {
-                self.out.replace_range(start.., "(void)0");
+                let is_in_header = self.out[..start].trim_end_matches(' ').ends_with([';', ',']);
+                self.out.replace_range(start.., if is_in_header { "0" } else { "" });
             }
         }
     }
