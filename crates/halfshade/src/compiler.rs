@@ -233,7 +233,8 @@ impl Compiler {
         let Some(text) = self.frontend.preprocess(file, guess, &options.glsl, &mut input.includer) else {
             return Err(self.failure(None, options));
         };
-        let stage = pragma::find(&text).map_err(|message| Error::new(ErrorKind::Stage, message))?;
+        let stage = pragma::find(&text, self.frontend.sources())
+            .map_err(|fault| Error { kind: ErrorKind::Stage, ..self.failure(Some(fault), options) })?;
         stage.or(input.default_stage).ok_or_else(|| {
             let mut error = Error::new(ErrorKind::Stage, "the shader's stage is unknown");
             let hint =

@@ -1,5 +1,8 @@
 //! `#pragma shader_stage(...)`, with which a source names its own stage.
 
+use halfshade_ir::diagnostic::Diagnostic;
+use halfshade_ir::source::{Sources, Span};
+
 use crate::Stage;
 
 const KEYWORD: &str = "shader_stage";
@@ -31,20 +34,30 @@ pub(crate) fn may_be_in(text: &str) -> bool {
     memchr::memmem::find(text.as_bytes(), KEYWORD.as_bytes()).is_some()
 }
 
-/// The stage that a preprocessed text names.
-pub(crate) fn find(text: &str) -> Result<Option<Stage>, String> {
+/// The stage that a preprocessed text names. `sources` is what it was made from.
+pub(crate) fn find(text: &str, sources: &Sources) -> Result<Option<Stage>, Diagnostic> {
     let mut found = None;
-    for argument in text.lines().filter_map(argument) {
-        let name = argument.trim_matches(['(', ')', ' ', '\t']);
-        let stage = stage_named(name).ok_or_else(|| format!("`#pragma {KEYWORD}` names no stage: `{name}`"))?;
+    for name in text.lines().filter_map(argument) {
+        let fault =
+            |what: String| Diagnostic::error(place(sources.text(), name), format!("`#pragma {KEYWORD}` {what}"));
+        let stage = stage_named(name).ok_or_else(|| fault(format!("names no stage: `{name}`")))?;
         if let Some(other) = found.replace(stage).filter(|&other| other != stage) {
-            return Err(format!("`#pragma {KEYWORD}` names two stages: {} and {}", other.name(), stage.name()));
+            return Err(fault(format!("names two stages: {} and {}", other.name(), stage.name())));
         }
     }
     Ok(found)
 }
 
+/// The first line that is the pragma with this argument.
+fn place(text: &str, name: &str) -> Option<Span> {
+    let mut end = 0;
+    text.split_inclusive('\n').find_map(|line| {
+        end += line.len();
+        argument(line).is_some_and(|own| own.starts_with(name)).then(|| Span::between(end - line.len(), end - 1))
+    })
+}
+
 fn argument(line: &str) -> Option<&str> {
     let rest = ["#", "pragma", KEYWORD].iter().try_fold(line, |rest, word| rest.trim_start().strip_prefix(word))?;
-    rest.trim_start().starts_with('(').then_some(rest)
+    rest.trim_start().starts_with('(').then(|| rest.trim_matches(['(', ')', ' ', '\t']))
 }

@@ -62,3 +62,13 @@ fn a_name_tells_a_stage_only_by_its_end() {
     let stages = ["a.comp", "a.rgen.glsl", "comp", "a.comp/b", "a.glsl"].map(stage_of_file);
     assert_eq!(stages, [Some(Stage::Compute), Some(Stage::RayGeneration), None, None, None]);
 }
+
+#[test]
+fn a_faulty_stage_pragma_names_its_line() {
+    for second in ["pixel", "vertex"] {
+        let text =
+            format!("#version 450\n#pragma shader_stage(compute)\n#pragma shader_stage({second})\nvoid main() {{}}");
+        let error = halfshade::compile("a.glsl", &text).unwrap_err();
+        assert_eq!(error.diagnostics()[0].location.as_ref().map(|at| at.line), Some(3), "{error}");
+    }
+}

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::layout::{Layout, Layouts, Rule};
+use crate::spv::scope::{DEVICE, WORKGROUP};
 use crate::spv::{Op, StorageClass};
 use crate::{Builder, Module, Operand, Scalar, Type, TypeKind, Value};
 
@@ -209,8 +210,6 @@ impl Words {
 
     /// Another invocation may be writing the other half of the word, so this half changes by atomic operations.
     fn store_half(self, ir: &mut Builder, value: Value, offset: Offset) {
-        const DEVICE: u32 = 1;
-        const WORKGROUP: u32 = 2;
         let zero = ir.number(Scalar::F16, 0.0);
         let halves = ir.binary(Op::CompositeConstruct, HALVES, value, zero);
         let (low, half) = (ir.unary(Op::Bitcast, Type::U32, halves), offset.field(ir, 1, 1));

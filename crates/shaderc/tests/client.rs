@@ -33,7 +33,8 @@ fn build(source: &str, library: &str) -> TempPath {
 fn c_programs_run_on_both_libraries() {
     for library in LIBRARIES {
         for source in ["client.c", "threads.c"] {
-            run(&mut Command::new(&build(source, library)));
+            let program = build(source, library);
+            run(&mut Command::new(&program));
         }
     }
 }
@@ -50,6 +51,7 @@ fn valgrind_finds_no_leak_or_error() {
             "--show-leak-kinds=all",
             "--errors-for-leak-kinds=all",
         ]);
-        run(valgrind.arg(&build(source, LIBRARIES[0])));
+        let program = build(source, LIBRARIES[0]);
+        run(valgrind.arg(&program));
     }
 }

@@ -1,5 +1,7 @@
 //! The rules for capabilities that the grammar cannot state, because they depend on types, operands or the stage.
 
+use halfshade_ir::spv::image_operand::{BIAS, LOD, MAKE_AVAILABLE, MAKE_VISIBLE};
+use halfshade_ir::spv::scope;
 use halfshade_ir::spv::{BuiltIn, Capability, Dim, ExecutionModel, ImageFormat, Op, StorageClass};
 use halfshade_ir::{
     Flags, Image, Instruction, Member, Operand, OperandKind, Scalar, ScalarSet, SpirvVersion, Type, TypeKind, Value,
@@ -10,13 +12,10 @@ use crate::grammar;
 use crate::memory::Place;
 use crate::needs::{BYTES, HALF_WORDS};
 
-/// Image operands.
-const BIAS: u32 = 1;
-const LOD: u32 = 2;
-const SCOPED_TEXEL: u32 = 0x100 | 0x200;
+const SCOPED_TEXEL: u32 = MAKE_AVAILABLE | MAKE_VISIBLE;
 /// Scopes.
-const DEVICE: u64 = 1;
-const QUEUE_FAMILY: u64 = 5;
+const DEVICE: u64 = scope::DEVICE as u64;
+const QUEUE_FAMILY: u64 = scope::QUEUE_FAMILY as u64;
 /// `OutputMemory`, `MakeAvailable`, `MakeVisible` and `Volatile`.
 const VULKAN_SEMANTICS: u64 = 0xf000;
 

@@ -1,5 +1,6 @@
 //! Variables, access chains, loads and stores, with the layout and the alignment of every pointer.
 
+use halfshade_ir::spv::memory_access::{ALIGNED, MAKE_AVAILABLE, MAKE_VISIBLE};
 use halfshade_ir::spv::{Op, StorageClass};
 use halfshade_ir::{Flags, Operand, SpirvVersion, Type, TypeKind, Value};
 
@@ -8,9 +9,8 @@ use crate::functions::INDEXES;
 use crate::grammar;
 use crate::types::Form;
 
-const ALIGNED: u32 = 2;
 /// `MakePointerAvailable` and `MakePointerVisible`, which take a scope.
-const SCOPED: u32 = 8 | 16;
+const SCOPED: u32 = MAKE_AVAILABLE | MAKE_VISIBLE;
 
 /// A pointer as SPIR-V has it.
 #[derive(Clone, Copy)]

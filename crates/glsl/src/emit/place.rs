@@ -1,5 +1,6 @@
 //! Reading and writing memory. An l-value stays a [`Place`] until it is read, written or passed.
 
+use halfshade_ir::spv::memory_access::{MAKE_AVAILABLE, MAKE_VISIBLE, NON_PRIVATE, VOLATILE};
 use halfshade_ir::spv::{Op, StorageClass};
 use halfshade_ir::{Flags, Operand, Scalar, Type, Value};
 
@@ -7,12 +8,7 @@ use crate::expression::{NodeId, NodeKind};
 use crate::language::{barrier, heap};
 use crate::parse::{Marks, Parser, VariableId};
 
-/// SPIR-V's memory access bits.
-const VOLATILE: u32 = 0x1;
 const NONTEMPORAL: u32 = 0x4;
-const MAKE_AVAILABLE: u32 = 0x8;
-const MAKE_VISIBLE: u32 = 0x10;
-const NON_PRIVATE: u32 = 0x20;
 
 /// A node in memory, with its indices evaluated. For a swizzle, the pointer is to the whole vector.
 #[derive(Clone, Copy)]

@@ -1,5 +1,6 @@
 //! Atomic operations on memory, images and counters (GLSL 4.60 §8.10 to §8.12), for every type that has them.
 
+use halfshade_ir::spv::semantics::VOLATILE;
 use halfshade_ir::spv::{Op, StorageClass};
 use halfshade_ir::{Operand, Scalar, ScalarSet, Type, TypeKind, Value};
 
@@ -247,7 +248,6 @@ fn check_image(parser: &mut Parser, call: &mut Call) {
 
 /// `values` are the operation's own, and then its scope and semantics if it has any.
 fn atomic(parser: &mut Parser, call: &Call, pointer: Value, values: &[Value]) -> Value {
-    const VOLATILE: u32 = 0x8000;
     let operation = Operation::of(call);
     let (data, controls) = values.split_at(operation.operands());
     let scope = controls.first().copied().unwrap_or_else(|| parser.device_scope());

@@ -2,6 +2,9 @@
 //! (GLSL 4.60 §8.16 and §8.17).
 
 use halfshade_ir::spv::Op;
+pub use halfshade_ir::spv::scope::{DEVICE, INVOCATION, QUEUE_FAMILY, SUBGROUP, WORKGROUP};
+pub use halfshade_ir::spv::semantics::{ACQUIRE, ACQUIRE_RELEASE, BUFFER_MEMORY, IMAGE_MEMORY, RELEASE, SHARED_MEMORY};
+use halfshade_ir::spv::semantics::{COUNTER_MEMORY, MAKE_AVAILABLE, MAKE_VISIBLE, OUTPUT_MEMORY, VOLATILE};
 use halfshade_ir::{Scalar, Stage, Type, Value};
 
 use crate::extension::Ext::*;
@@ -11,26 +14,8 @@ use crate::table::function::*;
 use crate::table::gate::{Gate, Stages};
 use crate::table::variable::{VariableRow, constant};
 
-/// SPIR-V's scopes.
-pub const DEVICE: u32 = 1;
-pub const WORKGROUP: u32 = 2;
-pub const SUBGROUP: u32 = 3;
-pub const INVOCATION: u32 = 4;
-pub const QUEUE_FAMILY: u32 = 5;
 pub const SHADER_CALL: u32 = 6;
 
-/// SPIR-V's memory semantics.
-pub const ACQUIRE: u32 = 0x2;
-pub const RELEASE: u32 = 0x4;
-pub const ACQUIRE_RELEASE: u32 = 0x8;
-pub const BUFFER_MEMORY: u32 = 0x40;
-pub const SHARED_MEMORY: u32 = 0x100;
-const COUNTER_MEMORY: u32 = 0x400;
-pub const IMAGE_MEMORY: u32 = 0x800;
-const OUTPUT_MEMORY: u32 = 0x1000;
-const MAKE_AVAILABLE: u32 = 0x2000;
-const MAKE_VISIBLE: u32 = 0x4000;
-const VOLATILE: u32 = 0x8000;
 pub const ALL_MEMORY: u32 = BUFFER_MEMORY | SHARED_MEMORY | COUNTER_MEMORY | IMAGE_MEMORY;
 
 pub const SCOPED: &Gate = &Gate::extension(&[KHR_memory_scope_semantics]);

@@ -1,5 +1,9 @@
 //! Reading, writing and querying images and subpass inputs (GLSL 4.60 §8.12 and §8.18).
 
+pub use halfshade_ir::spv::image_operand::{
+    BIAS, CONST_OFFSET, CONST_OFFSETS, GRAD, LOD, MIN_LOD, OFFSET, OFFSETS, SAMPLE,
+};
+use halfshade_ir::spv::image_operand::{MAKE_AVAILABLE, MAKE_VISIBLE, NON_PRIVATE, VOLATILE};
 use halfshade_ir::spv::{Dim, ImageFormat, Op};
 use halfshade_ir::{Image, Module, Operand, Scalar, Type, TypeKind, Value};
 
@@ -9,20 +13,6 @@ use crate::table::Table;
 use crate::table::function::*;
 use crate::table::gate::{Gate, NEVER, Stages};
 
-/// SPIR-V's image operands.
-pub const BIAS: u32 = 0x1;
-pub const LOD: u32 = 0x2;
-pub const GRAD: u32 = 0x4;
-pub const CONST_OFFSET: u32 = 0x8;
-pub const OFFSET: u32 = 0x10;
-pub const CONST_OFFSETS: u32 = 0x20;
-pub const SAMPLE: u32 = 0x40;
-pub const MIN_LOD: u32 = 0x80;
-pub const OFFSETS: u32 = 0x1_0000;
-const MAKE_AVAILABLE: u32 = 0x100;
-const MAKE_VISIBLE: u32 = 0x200;
-const NON_PRIVATE: u32 = 0x400;
-const VOLATILE: u32 = 0x800;
 const NONTEMPORAL: u32 = 0x4000;
 
 /// What a row's `data` says.

@@ -19,7 +19,10 @@ const KEPT_BYTES: usize = 2 << 20;
 /// The tokens of GLSL files, for any number of compilers and threads: each text is lexed once. Clones share their
 /// contents, which take about five times the size of the texts and stay until the last clone is dropped.
 #[derive(Clone, Default)]
-pub struct TokenCache(Arc<Mutex<Map<Arc<str>, Arc<OnceLock<Lexed>>>>>);
+pub struct TokenCache(Arc<Mutex<Map<Arc<str>, SharedLexed>>>);
+
+/// The first thread that needs it fills it, and the others wait for that.
+type SharedLexed = Arc<OnceLock<Lexed>>;
 
 struct Lexed {
     /// With offsets into the text, and with symbols of `names`. What is not a plain token is a [`Kind::End`] whose
@@ -37,7 +40,7 @@ pub(super) struct SharedFiles {
 
 struct SharedFile {
     text: Arc<str>,
-    lexed: Arc<OnceLock<Lexed>>,
+    lexed: SharedLexed,
     /// This preprocessor's symbol for each of the file's names.
     symbols: Vec<Symbol>,
 }
@@ -101,7 +104,7 @@ impl Preprocessor {
         let (text, shared) = (&padded[..self.cursor.file_end - self.file_start], &mut self.shared);
         let file = shared.files.iter().rposition(|file| *file.text == *text).unwrap_or(shared.files.len());
         if file == shared.files.len() {
-            let (text, mut lexed): (Arc<str>, Arc<OnceLock<Lexed>>) = (text.into(), Arc::default());
+            let (text, mut lexed): (Arc<str>, SharedLexed) = (text.into(), Arc::default());
             if let Some(TokenCache(cache)) = &shared.cache {
                 lexed =
                     cache.lock().unwrap_or_else(PoisonError::into_inner).entry(text.clone()).or_insert(lexed).clone();

@@ -1,6 +1,7 @@
 //! Atomic operations and barriers.
 
 use halfshade_ir::spv::{Op, StorageClass};
+use halfshade_ir::spv::{scope, semantics};
 use halfshade_ir::{Operand, Scalar, Value};
 
 use super::Printer;
@@ -8,10 +9,9 @@ use crate::analysis::Form;
 use crate::table;
 use crate::{RegisterClass, ShaderModel};
 
-/// SPIR-V's scope of a workgroup, and its bits for classes of memory.
-const WORKGROUP: i128 = 2;
-const SHARED_MEMORY: i128 = 0x100;
-const DEVICE_MEMORY: i128 = 0x40 | 0x400 | 0x800;
+const WORKGROUP: i128 = scope::WORKGROUP as i128;
+const SHARED_MEMORY: i128 = semantics::SHARED_MEMORY as i128;
+const DEVICE_MEMORY: i128 = (semantics::BUFFER_MEMORY | semantics::COUNTER_MEMORY | semantics::IMAGE_MEMORY) as i128;
 
 /// The rest of the intrinsic's name, and the value that it takes if the operation has none.
 fn intrinsic(op: Op) -> Option<(&'static str, &'static str)> {

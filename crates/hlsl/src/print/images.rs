@@ -1,5 +1,6 @@
 //! Textures, images and samplers: their types, and sampling, reading and writing them.
 
+use halfshade_ir::spv::image_operand::{BIAS, CONST_OFFSET, CONST_OFFSETS, GRAD, LOD, MIN_LOD, OFFSET, SAMPLE};
 use halfshade_ir::spv::{Dim, ImageFormat, Op};
 use halfshade_ir::{Flags, Image, Operand, Scalar, Type, TypeKind, Value};
 
@@ -25,13 +26,13 @@ impl Extras {
         let mut rest = rest.iter().copied();
         let mut take = |bits: u32| if mask.word() & bits != 0 { rest.next() } else { None };
         Extras {
-            bias: take(0x1),
-            level: take(0x2),
-            gradients: take(0x4).zip(take(0x4)).map(Into::into),
-            offset: take(0x8 | 0x10),
-            offsets: take(0x20),
-            sample: take(0x40),
-            clamp: take(0x80),
+            bias: take(BIAS),
+            level: take(LOD),
+            gradients: take(GRAD).zip(take(GRAD)).map(Into::into),
+            offset: take(CONST_OFFSET | OFFSET),
+            offsets: take(CONST_OFFSETS),
+            sample: take(SAMPLE),
+            clamp: take(MIN_LOD),
         }
     }
 }

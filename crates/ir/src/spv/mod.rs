@@ -2,7 +2,11 @@
 //! that an extension needs no new enum variant. The operations that SPIR-V lacks are defined here.
 #![allow(non_upper_case_globals)]
 
+mod numbers;
+
 use std::fmt;
+
+pub use numbers::{image_operand, memory_access, scope, semantics};
 
 macro_rules! vocabulary {
     ($kind:ident: $($name:ident $(| $alias:ident)* = $value:literal,)*) => {

@@ -57,7 +57,7 @@ fn edgy(rng: &mut Rng, scalar: Scalar) -> u64 {
         _ => 0,
     };
     let (sign, near) = (u64::from(rng.bool()) << (scalar.bits() - 1), rng.i64(-1..=1) as u64);
-    let sparse = (1 << rng.u32(..scalar.bits())) | (1 << rng.u32(..scalar.bits()));
+    let sparse: u64 = (1 << rng.u32(..scalar.bits())) | (1 << rng.u32(..scalar.bits()));
     let bits = match rng.u32(..8) {
         0 => rng.u64(..),
         1 => near,
@@ -70,7 +70,7 @@ fn edgy(rng: &mut Rng, scalar: Scalar) -> u64 {
             scalar.encode((F16.decode(below) + F16.decode(below + 1).min(65536.0)) / 2.0).wrapping_add(near)
         }
         _ if fraction > 0 => scalar.encode(2f64.powi(rng.i32(-12..12))) | sparse & ((1 << fraction) - 1),
-        _ => (sparse as u64).wrapping_add(near),
+        _ => sparse.wrapping_add(near),
     };
     (bits ^ sign) & scalar.mask()
 }

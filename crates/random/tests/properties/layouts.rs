@@ -47,7 +47,7 @@ fn shader(rng: &mut Rng) -> String {
             }
             let qualifier = match rng.u32(..12) {
                 0 => format!("layout(align = {})", 1 << rng.u32(..7)),
-                1 => format!("layout(offset = {})", index << 20 | rng.usize(..4) * 32),
+                1 => format!("layout(offset = {})", (index << 20) + rng.usize(..4) * 32),
                 2 | 3 if member.contains("mat") || member.starts_with('S') => {
                     format!("layout({})", pick(rng, &["row_major", "column_major"]))
                 }

@@ -1,6 +1,9 @@
 //! Atomic, synchronization and subgroup functions.
 
 use halfshade_ir::spv::Op;
+use halfshade_ir::spv::scope::{DEVICE, SUBGROUP, WORKGROUP};
+use halfshade_ir::spv::semantics::ACQUIRE_RELEASE;
+pub use halfshade_ir::spv::semantics::{BUFFER_MEMORY, IMAGE_MEMORY, SHARED_MEMORY};
 use halfshade_ir::{Operand, Scalar, Type, Value};
 
 use super::Call;
@@ -11,16 +14,8 @@ use crate::check::place::Place;
 use crate::check::types::{Access, Form, ResultOf, Space, Ty};
 use crate::syntax::TokenId;
 
-/// SPIR-V's scopes.
-const DEVICE: u32 = 1;
-const WORKGROUP: u32 = 2;
-const SUBGROUP: u32 = 3;
 /// SPIR-V's memory semantics.
 const RELAXED: u32 = 0;
-const ACQUIRE_RELEASE: u32 = 0x8;
-pub const STORAGE_MEMORY: u32 = 0x40;
-pub const WORKGROUP_MEMORY: u32 = 0x100;
-pub const IMAGE_MEMORY: u32 = 0x800;
 /// SPIR-V's group operations.
 pub const REDUCE: u32 = 0;
 pub const INCLUSIVE: u32 = 1;
@@ -165,7 +160,7 @@ pub fn uniform_load(checker: &mut Checker, base: usize, token: TokenId) -> Resul
     let ExprKind::Pointer(place @ Place { space: Space::Workgroup, .. }) = source.kind else {
         return Err(checker.expected("a pointer into the `workgroup` address space", source));
     };
-    checker.barrier(WORKGROUP_MEMORY);
+    checker.barrier(SHARED_MEMORY);
     let result = match checker.types.form(source.ty) {
         Form::Atomic(_) => Expr::runtime(
             Ty::of(source.ty.ir),
@@ -174,6 +169,6 @@ pub fn uniform_load(checker: &mut Checker, base: usize, token: TokenId) -> Resul
         ),
         _ => checker.load(place, source.ty, token)?.into(),
     };
-    checker.barrier(WORKGROUP_MEMORY);
+    checker.barrier(SHARED_MEMORY);
     Ok(result)
 }

@@ -7,7 +7,7 @@ mod numeric;
 mod table;
 mod texture;
 
-pub use collective::WORKGROUP_MEMORY;
+pub use collective::SHARED_MEMORY;
 use halfshade_ir::diagnostic::Diagnostic;
 use halfshade_ir::spv::Op;
 use halfshade_ir::{Operand, Scalar, ScalarSet, Stage, Type};
@@ -135,7 +135,7 @@ impl Mentions {
         for row in predeclared.filter_map(|one| syntax.token(one.token).symbol().function()) {
             mentions.workgroup_scope |= matches!(row.class, Class::Derivative | Class::Barrier);
             mentions.subgroup_scope |= row.class.is_subgroup();
-            mentions.storage_barrier |= matches!(row.recipe, Recipe::Barrier(collective::STORAGE_MEMORY));
+            mentions.storage_barrier |= matches!(row.recipe, Recipe::Barrier(collective::BUFFER_MEMORY));
             mentions.texture_barrier |= matches!(row.recipe, Recipe::Barrier(collective::IMAGE_MEMORY));
         }
         mentions

@@ -226,9 +226,9 @@ pub static ROWS: &[Row] = &[
     std450("unpack2x16unorm", fixed(&[U32], VEC2F), Std450::UnpackUnorm2x16),
     std450("unpack2x16float", fixed(&[U32], VEC2F), Std450::UnpackHalf2x16),
 
-    row("storageBarrier", Class::Barrier, Recipe::Barrier(collective::STORAGE_MEMORY)),
+    row("storageBarrier", Class::Barrier, Recipe::Barrier(collective::BUFFER_MEMORY)),
     row("textureBarrier", Class::Barrier, Recipe::Barrier(collective::IMAGE_MEMORY)),
-    row("workgroupBarrier", Class::Barrier, Recipe::Barrier(collective::WORKGROUP_MEMORY)),
+    row("workgroupBarrier", Class::Barrier, Recipe::Barrier(collective::SHARED_MEMORY)),
     row("workgroupUniformLoad", Class::Barrier, Recipe::Special(collective::uniform_load)),
 
     scan("subgroupAdd", NUMBERS, ADD, REDUCE),

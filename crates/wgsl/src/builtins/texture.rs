@@ -1,6 +1,7 @@
 //! Texture functions (§17.7). Their overloads follow from the texture's type. A load stays within the texture, and a
 //! store outside it is dropped.
 
+use halfshade_ir::spv::image_operand::{BIAS, CONST_OFFSET, GRAD, LOD, SAMPLE};
 use halfshade_ir::spv::{Dim, Op, Std450};
 use halfshade_ir::{Image, Operand, Scalar, Type, TypeKind, Value};
 
@@ -9,13 +10,6 @@ use crate::check::Checker;
 use crate::check::expression::{Expr, ExprKind, Phase};
 use crate::check::types::{Access, Form, Texture, TextureClass, Ty, numeric_name};
 use crate::syntax::TokenId;
-
-/// SPIR-V's image operands.
-const BIAS: u32 = 0x1;
-const LOD: u32 = 0x2;
-const GRAD: u32 = 0x4;
-const CONST_OFFSET: u32 = 0x8;
-const SAMPLE: u32 = 0x40;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Function {

@@ -5,7 +5,7 @@ use halfshade_ir::{Type, Value};
 
 use super::Checker;
 use crate::Result;
-use crate::builtins::WORKGROUP_MEMORY;
+use crate::builtins::SHARED_MEMORY;
 
 impl Checker {
     pub(super) fn zero_workgroup_memory(&mut self, size: Value) -> Result {
@@ -53,7 +53,7 @@ impl Checker {
             self.zero_array(pointer, invocation, invocations);
             self.check_budget()?;
         }
-        self.barrier(WORKGROUP_MEMORY);
+        self.barrier(SHARED_MEMORY);
         Ok(())
     }
 
