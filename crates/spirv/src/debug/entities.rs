@@ -58,7 +58,9 @@ impl Context<'_> {
 
     pub(super) fn describe_local(&mut self, tables: &Tables, local: Local, value: Value) {
         let instruction = &self.module[value];
-        if instruction.is_static() && !self.is_free(value) {
+        // Naming a value of a small type is a use that needs its arithmetic, which a debugger must not add.
+        let is_limited = !self.module.types.contents(instruction.ty).scalars.and(self.b.needs.limited).is_empty();
+        if (instruction.is_static() && !self.is_free(value)) || (is_limited && instruction.class().is_none()) {
             return;
         }
         let (name, ty) = (self.string(self.module.text(local.name)), self.describe_type(tables, instruction.ty));

@@ -103,9 +103,9 @@ impl Context<'_> {
         id
     }
 
-    /// The operands Source, Line and Column.
+    /// The operands Source, Line and Column. Code that the compiler adds has line 0, which is not allowed here.
     fn position(&mut self, position: Position) -> [Id; 3] {
-        [self.b.debug.files[position.file as usize], self.number(position.line), self.number(position.column)]
+        [self.b.debug.files[position.file as usize], self.number(position.line.max(1)), self.number(position.column)]
     }
 
     fn open_info(&mut self, id: Id, info: Info, operands: &[Id]) -> usize {
