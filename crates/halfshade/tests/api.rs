@@ -72,3 +72,20 @@ fn a_faulty_stage_pragma_names_its_line() {
         assert_eq!(error.diagnostics()[0].location.as_ref().map(|at| at.line), Some(3), "{error}");
     }
 }
+
+#[test]
+fn a_texture_that_is_only_compared_is_a_depth_texture() {
+    let text = "#version 450
+        layout(binding = 0) uniform texture2D shadows[2];
+        layout(binding = 1) uniform texture2D both;
+        layout(binding = 2) uniform sampler s;
+        layout(location = 0) out float shade;
+        void main() {
+            shade = texture(sampler2DShadow(shadows[1], s), vec3(0)) + texture(sampler2DShadow(both, s), vec3(0));
+            shade += texture(sampler2D(both, s), vec2(0)).x;
+        }";
+    let mut compiler = halfshade::Compiler::new();
+    let output = compiler.reflect(halfshade::Input::new("a.frag", text), &halfshade::Options::new()).unwrap();
+    let types: Vec<&str> = output.reflection().bindings.iter().map(|it| &*it.variable.type_name).collect();
+    assert_eq!(types, ["texture_depth_2d<f32>", "texture_2d<f32>", "sampler"]);
+}

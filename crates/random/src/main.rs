@@ -7,7 +7,8 @@ use std::io::Write;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode, Stdio};
-use std::sync::Mutex;
+use std::sync::{Mutex, mpsc};
+use std::time::Duration;
 
 use clap::Parser;
 use halfshade::Language;
@@ -16,6 +17,9 @@ use halfshade_testing::Result;
 
 /// How many samples one process takes.
 const BATCH: u64 = 100;
+/// How long one check may take, and the status of a process that has run out of that.
+const PATIENCE: Duration = Duration::from_secs(20);
+const HUNG: i32 = 3;
 
 /// Checks random shaders on the device: plain, with -O, through HLSL, and as the peer compiles them.
 #[derive(Parser)]
@@ -47,6 +51,19 @@ struct Arguments {
     worker: Option<usize>,
 }
 
+/// Ends the process, as a crash would, if nothing is sent for too long: a wrong loop may never end.
+fn watchdog() -> mpsc::Sender<()> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        if std::iter::repeat_with(|| receiver.recv_timeout(PATIENCE)).find_map(|it| it.err())
+            == Some(mpsc::RecvTimeoutError::Timeout)
+        {
+            std::process::exit(HUNG);
+        }
+    });
+    sender
+}
+
 impl Arguments {
     /// Prints a line for each sample and route: empty if it passes.
     fn work(&self, skipped: usize) -> Result {
@@ -58,6 +75,7 @@ impl Arguments {
         if self.routes.contains(&Route::Peer) {
             _ = run_peer(&samples[skipped / self.routes.len()..].iter().collect::<Vec<_>>(), folder.path());
         }
+        let progress = watchdog();
         for (sample, route) in
             samples.iter().flat_map(|it| self.routes.iter().map(move |route| (it, route))).skip(skipped)
         {
@@ -72,6 +90,7 @@ impl Arguments {
             });
             let said = outcome.err().map(|it| format!("{:?}: {:.300}", it.stage, it.message.replace('\n', " ")));
             println!("{}", said.unwrap_or_default());
+            progress.send(())?;
         }
         Ok(())
     }
@@ -91,6 +110,7 @@ impl Arguments {
             match output.status.code() {
                 Some(0) => {}
                 Some(1) => return Err("a process of the run failed".into()),
+                Some(HUNG) => lines.push(format!("Hang: over {PATIENCE:?}")),
                 _ => lines.push(format!("Crash: {}", output.status)),
             }
         }

@@ -41,7 +41,10 @@ impl Parser {
                 return if ty.is_matrix() { self.matrix_from_one(ty, first) } else { self.ir.splat(ty, first) };
             }
             (_, Some(scalar)) => return self.assemble(ty, scalar, start),
-            (TypeKind::SampledImage(_), _) => Op::SampledImage,
+            (TypeKind::SampledImage(image), _) => {
+                self.compares_textures |= image.depth;
+                Op::SampledImage
+            }
             (TypeKind::Reference(_), _) => {
                 if is_u64(source) {
                     Op::ConvertUToPtr

@@ -2,9 +2,10 @@
 
 use halfshade_ir::spv::memory_access::{MAKE_AVAILABLE, MAKE_VISIBLE, NON_PRIVATE, VOLATILE};
 use halfshade_ir::spv::{Op, StorageClass};
-use halfshade_ir::{Flags, Operand, Scalar, Type, Value};
+use halfshade_ir::{Flags, Operand, Scalar, Stage, Type, Value};
 
 use crate::expression::{NodeId, NodeKind};
+use crate::extension::Ext;
 use crate::language::{barrier, heap};
 use crate::parse::{Marks, Parser, VariableId};
 
@@ -179,6 +180,10 @@ impl Parser {
         if node.marks.contains(Marks::EXPLICIT_INTERPOLATION) {
             self.error(node.token, "this input can be read only through `interpolateAtVertexAMD`");
         }
+        let is_mesh = self.dialect.stage == Stage::Mesh && !self.dialect.has(Ext::NV_mesh_shader);
+        if is_mesh && node.class == Some(StorageClass::Output) {
+            self.error_with_hint(node.token, "a mesh shader cannot read its outputs", "keep the value in a variable");
+        }
         let contents = self.ir.types.contents(node.ty);
         if contents.opaque && (contents.depth > 0 || heap::buffer_of(self, node.ty).is_some()) && heap::holds(self, id)
         {
@@ -193,7 +198,10 @@ impl Parser {
     #[inline]
     pub fn load(&mut self, place: &Place) -> Value {
         let node = *self.node(place.node);
-        if !node.ty.is_numeric() || node.marks.contains(Marks::EXPLICIT_INTERPOLATION) {
+        if !node.ty.is_numeric()
+            || node.marks.contains(Marks::EXPLICIT_INTERPOLATION)
+            || node.class == Some(StorageClass::Output)
+        {
             self.check_readable(place.node);
         }
         self.flagged(&node, |parser| {

@@ -143,6 +143,16 @@ impl Parser {
         candidates.best(count, |a, b| a < b).ok_or(!candidates.is_empty())
     }
 
+    /// glslang lets an argument read `writeonly` memory, and shaders rely on that.
+    #[inline]
+    pub(super) fn excuse_read(&mut self, argument: NodeId) {
+        let node = *self.node(argument);
+        if node.marks.contains(Marks::WRITE_ONLY) && !self.ir.types.contents(node.ty).opaque {
+            self.warning(node.token, "this reads `writeonly` memory".into());
+            self.node_mut(argument).marks.remove(Marks::WRITE_ONLY);
+        }
+    }
+
     fn prepare_argument(&mut self, call: &Call, index: usize) {
         let (Parameter { pattern, mode }, argument) = (call.row.parameter(index), self.argument(call.arguments, index));
         let node = *self.node(argument);
@@ -162,7 +172,7 @@ impl Parser {
                 return;
             }
             Mode::Unevaluated => return,
-            Mode::In | Mode::Splat | Mode::Constant | Mode::Literal => {}
+            Mode::In | Mode::Splat | Mode::Constant | Mode::Literal => self.excuse_read(argument),
         }
         let converted =
             self.instantiate(pattern, call).map_or(argument, |ty| self.coerce(argument, ty, node.token, "pass"));

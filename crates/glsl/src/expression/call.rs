@@ -204,6 +204,7 @@ impl Parser {
             } else if matches!(qualifiers.storage, Storage::Out | Storage::InOut) {
                 self.check_writable(argument, node.token);
             } else if by_reference.is_none() {
+                self.excuse_read(argument);
                 let converted = self.coerce(argument, ty, node.token, "pass");
                 self.propagate_precision(converted, qualifiers.precision);
                 self.set_argument(arguments, index, converted);

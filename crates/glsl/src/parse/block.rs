@@ -211,12 +211,14 @@ impl Parser {
         }
     }
 
-    /// Block names clash only within one kind of interface, and with other global names.
+    /// Block names clash only within one kind of interface, and with other global names. glslang lets them
+    /// follow a block's instance of that name.
     fn declare_block_name(&mut self, storage: Storage, name: TokenId) {
         let symbol = self.token(name).symbol();
+        let is_instance = matches!(self.binding(name), Binding::Variable(id) if self.block_of(self.ir[self.variable(id).value].ty).is_some());
         if self.interface.block_names.insert((symbol, storage.class()), ()).is_some() {
             self.error_about(name, format!("is already the name of a `{}` block", storage.name()));
-        } else if self.binding(name) != Binding::Block {
+        } else if self.binding(name) != Binding::Block && !is_instance {
             self.declare(name, Binding::Block);
         }
     }
@@ -402,7 +404,7 @@ impl Parser {
         let kept = if matches!(qualifiers.storage, Storage::Buffer | Storage::Uniform) {
             Marks::MEMORY
         } else {
-            Marks::PATCH | Marks::PER_VERTEX
+            Marks::PER_VERTEX
         };
         let mut own = Qualifiers { marks: qualifiers.marks & kept, ..*qualifiers };
         if qualifiers.storage.is_stage_io() {

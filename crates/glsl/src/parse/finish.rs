@@ -50,6 +50,9 @@ impl Parser {
         if self.uses_precise {
             precise::propagate(&mut self.ir);
         }
+        if self.compares_textures {
+            super::depth::mark_textures(&mut self.ir);
+        }
         self.ir.source_language = (if self.dialect.is_es() { ESSL } else { GLSL }, self.dialect.version.number.into());
         self.ir.source_extensions.extend(self.named_extensions.iter().map(Ext::name));
         mapping::assign(self, options);

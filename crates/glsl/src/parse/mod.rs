@@ -7,6 +7,7 @@ mod budget;
 mod builtin;
 mod debug;
 mod declaration;
+mod depth;
 mod finish;
 mod function;
 mod hlsl_offsets;
@@ -99,6 +100,8 @@ pub struct Parser {
     /// Whether the shader asks for the Vulkan memory model, as far as it has been read.
     pub wants_memory_model: bool,
     uses_precise: bool,
+    /// Whether a constructor has made a shadow sampler of a texture.
+    pub compares_textures: bool,
     pub promotes_indices: bool,
     discard_demotes: bool,
     relaxed: relaxed::Relaxed,
@@ -170,7 +173,7 @@ impl Parser {
         self.interface.clear();
         self.modes.clear();
         self.wants_memory_model = false;
-        self.uses_precise = false;
+        (self.uses_precise, self.compares_textures) = (false, false);
         self.promotes_indices = false;
         self.tables.clear();
         self.next_directive = 0;
