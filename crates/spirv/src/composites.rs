@@ -86,11 +86,13 @@ impl Context<'_> {
         }
     }
 
-    /// A `Select`. Before SPIR-V 1.4 its condition has as many components as its result.
+    /// A `Select`. Before SPIR-V 1.4 its condition has as many components as its result. So it has at
+    /// specialization time, when Mesa would apply a scalar condition to the first component alone.
     pub fn select(&mut self, time: Time, shape: Type, operands: &[Operand]) -> Id {
         let ty = self.ty(shape);
         let mut ids = [0, 1, 2].map(|index| self.id(operands[index].value()));
-        if self.before(SpirvVersion::V1_4) && !shape.is_scalar() && self.module[operands[0].value()].ty == Type::BOOL {
+        let needs_vector = self.before(SpirvVersion::V1_4) || (time != Time::Run && shape.is_vector());
+        if needs_vector && !shape.is_scalar() && self.module[operands[0].value()].ty == Type::BOOL {
             if !shape.is_vector() {
                 self.fail("selecting between matrices, arrays, structs or references needs SPIR-V 1.4");
             }
