@@ -1,7 +1,7 @@
 //! GLSL, whose stage is the extension that a last line such as `//frag` gives. Without one, it is a compute shader.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: halfshade_fuzz::report_overflows(), |data: &[u8]| {
     let last = data.rsplit(|&byte| byte == b'/').next().and_then(|last| str::from_utf8(last).ok());
     halfshade_fuzz::compile(
         data,

@@ -21,7 +21,7 @@ static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| {
     folder
 });
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: halfshade_fuzz::report_overflows(), |data: &[u8]| {
     // A pattern that starts at the root, or climbs far, would search the whole machine.
     let text = halfshade::decode(data);
     if ["\"/", "'/", "\n/", "\"\\", "'\\", "\n\\"].iter().any(|start| text.contains(start))

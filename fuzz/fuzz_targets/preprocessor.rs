@@ -4,7 +4,7 @@
 use halfshade::{Input, Options};
 use halfshade_fuzz::{COMPILER, Headers, expect_no_bug};
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: halfshade_fuzz::report_overflows(), |data: &[u8]| {
     let (text, mut options) = (halfshade::decode(data), Options::shaderc());
     options.define("sfp", "float").define("psc(x)", "(x == 0 ? p.x : x)");
     COMPILER.with_borrow_mut(|compiler| {

@@ -17,6 +17,18 @@ thread_local! {
     pub static COMPILER: RefCell<Compiler> = RefCell::default();
 }
 
+/// Gives libFuzzer's signal handler a stack of its own. Without one, an overflow ends the run and saves no input.
+pub fn report_overflows() {
+    let stack = vec![0u8; 1 << 20].leak();
+    // SAFETY: the stack is never freed, and zeros are a valid `sigaction`. libFuzzer keeps its flags.
+    unsafe {
+        let stack = libc::stack_t { ss_sp: stack.as_mut_ptr().cast(), ss_flags: 0, ss_size: stack.len() };
+        let action = libc::sigaction { sa_flags: libc::SA_ONSTACK, ..std::mem::zeroed() };
+        assert_eq!(libc::sigaltstack(&stack, std::ptr::null_mut()), 0);
+        assert_eq!(libc::sigaction(libc::SIGSEGV, &action, std::ptr::null_mut()), 0);
+    }
+}
+
 /// Offers the header of the test shaders, and the input itself.
 pub struct Headers<'a>(pub &'a str);
 

@@ -35,7 +35,15 @@ fn cargo_fuzz(target: &str, flags: &[String]) -> Command {
     let mut command = Command::new("cargo");
     // The product has no `unsafe` on these paths, so a sanitizer would only slow it down.
     command.current_dir(root()).args(["+nightly", "fuzz", "run", "--sanitizer=none", "--codegen-units=16", target]);
-    command.args(["--", "-timeout=10", "-rss_limit_mb=2048", &format!("-max_len={MAX_LENGTH}")]).args(flags);
+    command
+        .args([
+            "--",
+            "-timeout=10",
+            "-entropic_scale_per_exec_time=1",
+            "-rss_limit_mb=2048",
+            &format!("-max_len={MAX_LENGTH}"),
+        ])
+        .args(flags);
     command
 }
 
