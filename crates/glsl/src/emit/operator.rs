@@ -131,7 +131,9 @@ impl Parser {
                 return if ty.is_scalar() { each } else { self.ir.unary(reduce, Type::BOOL, each) };
             }
             (TypeKind::Struct(id), _) => self.structs.members(id).len() as u32,
-            _ => self.array_length(ty).unwrap_or(ty.columns()),
+            _ if ty.is_matrix() => ty.columns(),
+            // What is no array either is a member whose type was an error.
+            _ => self.array_length(ty).unwrap_or(0),
         };
         let mut result = None;
         for index in 0..count {
@@ -143,7 +145,7 @@ impl Parser {
             let part = self.compare(operator, a, b);
             result = Some(result.map_or(part, |so_far| self.ir.binary(join, Type::BOOL, so_far, part)));
         }
-        result.unwrap_or(left)
+        result.unwrap_or_else(|| self.ir.emit(Op::Undef, Type::BOOL, &[]))
     }
 
     /// A buffer reference as a number. That of one made of a number is this number, so `uint64_t(T(0ul) + 1)` is constant.
