@@ -4,7 +4,7 @@
 
 /// Appends each [`Piece`] in turn.
 macro_rules! put {
-    ($printer:expr, $($piece:expr),+ $(,)?) => {{ $(let piece = $piece; $crate::print::Piece::put(piece, $printer);)+ }};
+    ($printer:expr, $($piece:expr),+ $(,)?) => {{ $(match $piece { piece => $crate::print::Piece::put(piece, $printer) })+ }};
 }
 
 mod atomics;
