@@ -4,7 +4,7 @@ use halfshade_ir::spv::Op;
 use halfshade_ir::{Operand, Scalar, Type, Value};
 
 use super::Printer;
-use crate::analysis::{Form, Header, LoopForm, implied_value, phis_after};
+use crate::analysis::{Form, Header, LoopForm, implied_value, is_endless, phis_after};
 use crate::message::position_of;
 
 /// DXC refuses brackets that nest more than 256 deep, and an expression may add its own.
@@ -226,6 +226,12 @@ impl Printer<'_> {
         let (step, end) = (link(opener), link(self.body[link(opener)]));
         let (start, test) = (link(self.body[end]), self.module.operands(self.body[end]).first().copied());
         walk.has_jumped = false;
+        let is_counted = marker == opener && is_endless(self.module, &self.body[start + 1..=end]);
+        let rounds = is_counted.then(|| self.temporary());
+        if let Some(rounds) = rounds {
+            self.new_line();
+            put!(self, "uint ", rounds, " = 0u;");
+        }
         match (self.module[marker].op, self.plan[opener].loop_form) {
             (Op::Loop, LoopForm::Gated) => {
                 let gate = self.temporary();
@@ -251,6 +257,10 @@ impl Printer<'_> {
                 self.close();
                 walk.next = if form == LoopForm::Gated { start + 1 } else { walk.next };
             }
+        }
+        if let Some(rounds) = rounds {
+            self.new_line();
+            put!(self, "if (++", rounds, " == 0u) break;");
         }
     }
 
