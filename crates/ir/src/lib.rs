@@ -26,7 +26,7 @@ pub use module::{Annotation, EntryPoint, Function, Linkage, Module, Name};
 pub use scalar::{Scalar, ScalarSet};
 pub use target::{Client, SpirvVersion, Stage, Target};
 pub use types::{Block, Contents, CooperativeMatrix, Image, Member, Struct, StructId, Type, TypeKind, Types};
-pub use verify::verify;
+pub use verify::{check_types, verify};
 
 /// A hash map whose order does not vary from run to run and that needs no entropy at start-up.
 pub type Map<K, V> = hashbrown::HashMap<K, V, foldhash::fast::FixedState>;

@@ -74,6 +74,9 @@ impl Parser {
         }
         let result = self.flagged(node, |parser| parser.ir.emit(op, node.ty, &parser.operand_stack[start..]));
         if function.intrinsic.is_some() {
+            if let Err(fault) = halfshade_ir::check_types(&self.ir, Type::VOID, result) {
+                self.error(node.token, format!("this call's `spirv_instruction` is not valid SPIR-V: {fault}"));
+            }
             for index in start..self.operand_stack.len() {
                 if let Some(value) = self.operand_stack[index].as_value() {
                     self.keep_sampler_by_use(value);

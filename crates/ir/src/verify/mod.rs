@@ -4,6 +4,7 @@
 mod tests;
 mod typing;
 
+pub use self::typing::check_types;
 use crate::spv::Op;
 use crate::{Module, Operand, OperandKind, Type, Value, dump};
 
@@ -85,7 +86,7 @@ impl Verifier<'_> {
             in_parameters &= is_parameter;
             ensure(in_parameters == is_parameter, "a parameter follows code")
                 .and_then(|()| self.instruction(value))
-                .and_then(|()| typing::check(module, function, value))
+                .and_then(|()| check_types(module, module[function].ty, value))
                 .map_err(|fault| format!("{fault}: `{}`", dump::instruction(module, value)))?;
         }
         Ok(self.close(&[Op::Function]).map(drop).map_err(|_| "a structure is not closed")?)

@@ -4,7 +4,8 @@ use super::{Check, ensure};
 use crate::spv::Op;
 use crate::{Module, Operand, Scalar, Type, TypeKind, Value};
 
-pub(super) fn check(module: &Module, function: Value, value: Value) -> Check {
+/// Whether the types of an instruction's operands and result suit its operation, in a function that returns `result`.
+pub fn check_types(module: &Module, result: Type, value: Value) -> Result<(), &'static str> {
     let (op, ty) = (module[value].op, module[value].ty);
     ensure(ty != Type::ERROR, "the result has the error type")?;
     let rules = Rules { module, ty, operands: module.operands(value) };
@@ -16,8 +17,8 @@ pub(super) fn check(module: &Module, function: Value, value: Value) -> Check {
             let selector = rules.data(0)?;
             ensure(selector.is_scalar() && rules.is(selector, Scalar::is_integer), "the selector is not an integer")
         }
-        Op::Return => ensure(module[function].ty == Type::VOID, "the function must return a value"),
-        Op::ReturnValue => ensure(rules.data(0)? == module[function].ty, "the function returns another type"),
+        Op::Return => ensure(result == Type::VOID, "the function must return a value"),
+        Op::ReturnValue => ensure(rules.data(0)? == result, "the function returns another type"),
         Op::FunctionCall => rules.call(),
         Op::Variable => ensure(module[value].class().is_some() && count == 0, "a local variable is malformed"),
         // GL_EXT_spirv_intrinsics can declare pointer types of its own.
@@ -36,6 +37,7 @@ pub(super) fn check(module: &Module, function: Value, value: Value) -> Check {
             matches!(module.types.kind(rules.data(0)?), TypeKind::Reference(id) if module.types.get_struct(id).ty == ty),
             "the operand does not refer to this block",
         ),
+        _ if rules.has_opaque_type() => Ok(()),
         _ => ensure(rules.computation(op)?, "the operands do not suit the operation and its type"),
     }
 }
@@ -60,6 +62,12 @@ impl Rules<'_> {
     fn pointee(&self, position: usize) -> Result<Type, &'static str> {
         let instruction = &self.module[self.value(position)?];
         ensure(instruction.class().is_some(), "a value stands for a pointer").map(|()| instruction.ty)
+    }
+
+    /// A type from GL_EXT_spirv_intrinsics may suit any operation.
+    fn has_opaque_type(&self) -> bool {
+        let types = self.operands.iter().filter_map(|operand| Some(self.module[operand.as_value()?].ty));
+        types.chain([self.ty]).any(|ty| matches!(self.module.types.kind(ty), TypeKind::Opaque { .. }))
     }
 
     fn is(&self, ty: Type, kind: fn(Scalar) -> bool) -> bool {
