@@ -128,12 +128,12 @@ limits! {
     preprocessor_diagnostics: 1000, 1000, Compute, Optimized, |n| "#extension GL_none : enable\n".repeat(n) + MAIN;
 
     nested_blocks: 200, 200, Compute, Optimized, |n| in_main(nest(n, "{", "", "}"));
-    nested_ifs: 200, 198, Compute, Optimized, |n| in_main(nest(n, "if (b) {", "i = 1;", "}"));
-    nested_chains: 200, 198, Compute, Optimized,
+    nested_ifs: 200, 199, Compute, Optimized, |n| in_main(nest(n, "if (b) {", "i = 1;", "}"));
+    nested_chains: 200, 199, Compute, Optimized,
         |n| in_main(nest(n, "if (b) {} else if (i > 0) {} else if (i > 1) {} else if (i > 2) {", "i = 1;", "}"));
-    nested_loops: 200, 198, Compute, Optimized, |n| in_main(nest(n, "for (; b;) {", "i = 1;", "}"));
+    nested_loops: 200, 199, Compute, Optimized, |n| in_main(nest(n, "for (; b;) {", "i = 1;", "}"));
     nested_switches: 200, 198, Compute, Optimized, |n| in_main(nest(n, "switch (i) { case 0:", "i = 1;", "}"));
-    nested_parentheses: 200, 198, Compute, Optimized, |n| in_main(format!("i = {};", nest(n, "(", "i", ")")));
+    nested_parentheses: 200, 199, Compute, Optimized, |n| in_main(format!("i = {};", nest(n, "(", "i", ")")));
     nested_operators: 200, 198, Compute, Optimized, |n| in_main(format!("i = {};", nest(n, "i + (", "i", ")")));
     nested_prefixes: 200, 198, Compute, Optimized, |n| in_main(format!("i = {};", nest(n, "~", "i", "")));
     nested_calls: 200, 198, Compute, Optimized, |n| in_main(format!("f = {};", nest(n, "sin(", "f", ")")));

@@ -283,7 +283,8 @@ fn long_chains_neither_overflow_the_stack_nor_nest_deeply() {
         "{} return 0;",
         (0..5000).map(|i| format!("if (a == {i}) b++; else ")).collect::<String>()
     ));
-    assert_eq!(chain.matches("} else if (").count(), 4999);
+    assert_eq!(chain.matches("if (a == ").count(), 5000);
+    assert!(chain.lines().all(|line| !line.starts_with(&" ".repeat(24))));
     let sizes: String = (1..5000).map(|i| format!("const int c{i} = c{} + c{0};", i - 1)).collect();
     let text = hlsl(
         "a.comp",

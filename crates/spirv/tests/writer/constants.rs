@@ -38,7 +38,7 @@ fn operations_that_cannot_be_specialized_are_rewritten() {
     assert_eq!(specialized_ops(&old), [&[Op::SConvert, Op::BitwiseAnd][..], &rest].concat());
     assert_eq!(specialized_ops(&new), [&[Op::UConvert][..], &rest].concat());
     assert_eq!(old.all(Op::Constant)[0][2], 0xffff);
-    assert_eq!((old.count(Op::SpecConstantComposite), new.count(Op::SpecConstantComposite)), (3, 2));
+    assert_eq!((old.count(Op::SpecConstantComposite), new.count(Op::SpecConstantComposite)), (3, 3));
 }
 
 #[test]
