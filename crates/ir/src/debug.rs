@@ -115,7 +115,7 @@ impl Tables {
             return index;
         }
         let index = self.files.len() as u32;
-        entries.push((index, text.as_ref().map_or(u32::MAX, |text| text.lines().count() as u32)));
+        entries.push((index, text.as_deref().map_or(u32::MAX, line_count)));
         self.files.push(File { name: name.to_owned(), text });
         index
     }
@@ -123,7 +123,8 @@ impl Tables {
     /// Where a span is: at the call of its outermost macro, and as `#line` has it.
     pub fn position(&mut self, sources: &Sources, span: Span) -> Position {
         let offset = sources.site(span).start;
-        let (physical, stated) = (sources.line_at(offset), sources.locate(offset));
+        let physical = sources.line_at(offset);
+        let stated = sources.locate_in(&physical, offset);
         if (stated.file, stated.line) == (physical.file.name, physical.number) {
             return Position { file: self.read_file(physical.file), line: stated.line, column: stated.column };
         }
@@ -138,12 +139,17 @@ impl Tables {
     }
 }
 
+fn line_count(text: &str) -> u32 {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32 + u32::from(!text.is_empty() && !text.ends_with('\n'))
+}
+
 /// The text with the same lines and columns, but without what would end it early or hide a line's end from a reader.
 fn portable(text: &str) -> String {
-    let replace = |(at, character)| match character {
-        '\0' => ' ',
-        '\r' if !text[at..].starts_with("\r\n") => '\n',
-        other => other,
-    };
-    text.char_indices().map(replace).collect()
+    let (mut result, mut from) = (String::with_capacity(text.len()), 0);
+    for at in memchr::memchr2_iter(0, b'\r', text.as_bytes()).filter(|&at| !text[at..].starts_with("\r\n")) {
+        result.push_str(&text[from..at]);
+        result.push(if text.as_bytes()[at] == 0 { ' ' } else { '\n' });
+        from = at + 1;
+    }
+    result + &text[from..]
 }

@@ -195,7 +195,10 @@ impl Sources {
 
     /// The file, line and column of `offset`, after `#line`.
     pub fn locate(&self, offset: u32) -> Location<'_> {
-        let line = self.line_at(offset);
+        self.locate_in(&self.line_at(offset), offset)
+    }
+
+    pub(crate) fn locate_in<'a>(&'a self, line: &Line<'a>, offset: u32) -> Location<'a> {
         let column = offset - line.start + 1;
         let renumberings = &self.files[line.file.index].renumberings;
         match renumberings[..renumberings.partition_point(|mark| mark.offset < line.start)].last() {

@@ -268,7 +268,7 @@ impl<'m> Context<'m> {
         self.within(CHARACTERS, text.len());
         // A NUL ends a SPIR-V string, and the words after it would be read as operands.
         let text = text.as_bytes();
-        let (words, rest) = text[..text.iter().position(|&byte| byte == 0).unwrap_or(text.len())].as_chunks::<4>();
+        let (words, rest) = text[..memchr::memchr(0, text).unwrap_or(text.len())].as_chunks::<4>();
         self.b.code.extend(words.iter().map(|&word| u32::from_le_bytes(word)));
         self.push(rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)));
     }

@@ -1,5 +1,7 @@
 //! The preprocessed text that `-E` prints. It keeps the lines of the source and compiles to the same module.
 
+use std::ops::Range;
+
 use halfshade_ir::Stage;
 use halfshade_ir::source::Span;
 
@@ -32,6 +34,8 @@ struct Writer<'a> {
     names_allowed: bool,
     /// The last token of that line.
     previous: Option<Token>,
+    /// The offsets of the source line that this token is from.
+    source_line: Range<u32>,
 }
 
 impl Preprocessor {
@@ -42,8 +46,16 @@ impl Preprocessor {
         self.run(file, stage, options, includer);
         let mut kept = self.listing.take().unwrap_or_default().into_iter().peekable();
         let (name, out) = (file.name, String::new());
-        let mut writer =
-            Writer { preprocessor: self, out, file: Some(index), name, line: 1, names_allowed: false, previous: None };
+        let mut writer = Writer {
+            preprocessor: self,
+            out,
+            file: Some(index),
+            name,
+            line: 1,
+            names_allowed: false,
+            previous: None,
+            source_line: 0..0,
+        };
         for (index, &token) in self.tokens.iter().enumerate() {
             while let Some(directive) = kept.next_if(|directive| directive.before == index) {
                 writer.directive(directive);
@@ -137,12 +149,16 @@ impl Writer<'_> {
         use Kind::*;
         let sources = &self.preprocessor.sources;
         let site = sources.site(token.span()).start;
-        self.move_to(site);
+        if self.previous.is_none() || !self.source_line.contains(&site) {
+            self.move_to(site);
+            let line = sources.line_at(site);
+            self.source_line = line.start..line.start + line.text.len() as u32;
+        }
         let spaced = match self.previous.map(|previous| (previous.kind, token.kind)) {
             None => {
-                let line = sources.line_at(site);
-                let indent = scan::spaces(sources.text().as_bytes(), line.start as usize) - line.start as usize;
-                self.out.extend(std::iter::repeat_n(' ', indent.min(line.text.len())));
+                let start = self.source_line.start as usize;
+                let indent = scan::spaces(sources.text().as_bytes(), start) - start;
+                self.out.extend(std::iter::repeat_n(' ', indent.min(self.source_line.len())));
                 false
             }
             Some((Number | Dot | Ellipsis, Dot) | (Dot, Number | Ellipsis)) => true,
