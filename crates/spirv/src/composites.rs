@@ -53,7 +53,9 @@ impl Context<'_> {
         let (module, ty) = (self.module, self.ty(shape));
         let kind = module.types.kind(shape);
         let is_part = |part: &Operand| Some(module[part.value()].ty) == module.types.part(shape, 0);
-        let replicate = module.replicated_composites || matches!(kind, TypeKind::LongVector { cooperative: true, .. });
+        // A constant is spelled out, since `-O` can make one and must not ask more of the device.
+        let is_cooperative = matches!(kind, TypeKind::LongVector { cooperative: true, .. });
+        let replicate = module.replicated_composites || (is_cooperative && time != Time::Constant);
         let replicated = replicate && parts.first().is_some_and(is_part) && parts.iter().all(|&part| part == parts[0]);
         if !replicated
             && let (TypeKind::LongVector { .. }, [part]) = (kind, parts)
