@@ -161,8 +161,7 @@ impl Builder {
             // The constants and the bit casts below would need the small type's arithmetic.
             _ if (from == Bool && no_arithmetic.has(to)) || (to == Bool && no_arithmetic.has(from)) => {
                 let small = if from == Bool { to } else { from };
-                let wide = if small.is_float() { Scalar::F32 } else { Scalar::integer(32, small.is_signed()) };
-                let wide = self.convert(value, wide);
+                let wide = self.convert(value, small.with_32_bits());
                 return self.convert(wide, to);
             }
             _ if from == Bool => {

@@ -68,6 +68,11 @@ impl Scalar {
         Scalar::ALL[(bits.div_ceil(8).trailing_zeros() * 2 + if signed { 1 } else { 2 }) as usize]
     }
 
+    /// The type in which a small one is computed where it has no arithmetic of its own.
+    pub fn with_32_bits(self) -> Scalar {
+        if self.is_float() { Scalar::F32 } else { Scalar::integer(32, self.is_signed()) }
+    }
+
     /// The bits of a value as a user writes it in a setting: a number, `true` or `false`.
     pub fn parse(self, text: &str) -> Option<u64> {
         if self.is_float() {

@@ -121,8 +121,11 @@ impl Parser {
         let place = self.place(target);
         let mut value = self.value(value);
         if let Some(operator) = operator {
-            let old = self.load(&place);
-            value = self.flagged(node, |parser| parser.binary_operation(operator, old, value, node.ty));
+            let (old, wide) = (self.load(&place), self.stand_in(node.ty));
+            let old = wide.map_or(old, |wide| self.ir.convert(old, wide));
+            let ty = wide.map_or(node.ty, |_| self.ir[old].ty);
+            value = self.flagged(node, |parser| parser.binary_operation(operator, old, value, ty));
+            value = wide.and(node.ty.scalar()).map_or(value, |small| self.ir.convert(value, small));
         }
         self.store(&place, value);
         value

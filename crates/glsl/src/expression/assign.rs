@@ -125,10 +125,15 @@ impl Parser {
         }
         let value = match operator {
             None => self.coerce(value, left.ty, token, "assign"),
-            Some(operator) => match self.binary_typing(operator, left.ty, self.node(value).ty) {
-                Some((_, to_right, ty)) if ty == left.ty => self.convert_to(value, to_right),
-                _ => self.no_operator(token, &[left.ty, self.node(value).ty]),
-            },
+            Some(operator) => {
+                let right = self.node(value).ty;
+                let wide = self.stand_in(left.ty).filter(|_| right.scalar() == left.ty.scalar());
+                let [a, b] = [left.ty, right].map(|ty| wide.map_or(ty, |wide| self.ir.types.with_component(ty, wide)));
+                match self.binary_typing(operator, a, b) {
+                    Some((_, to_right, ty)) if ty == a => self.convert_to(value, wide.or(to_right)),
+                    _ => self.no_operator(token, &[left.ty, right]),
+                }
+            }
         };
         if self.node(value).ty == Type::ERROR {
             return value;
@@ -136,6 +141,13 @@ impl Parser {
         self.propagate_precision(value, left.precision);
         let node = self.derived(NodeKind::Assign(operator, target, value), left.ty, token, &[target, value]);
         self.add_node(Node { constant: false, cheap: false, ..node })
+    }
+
+    /// glslang allows `+=` and its kin on a type that can only be stored. They are computed in this one, which gives
+    /// the same result and asks no more of the device.
+    #[inline]
+    pub fn stand_in(&self, ty: Type) -> Option<Scalar> {
+        ty.scalar().filter(|&scalar| self.ir.storage_only.has(scalar)).map(Scalar::with_32_bits)
     }
 
     /// `++` or `--`, which is the token.

@@ -69,6 +69,7 @@ impl Parser {
     /// A block, at its name.
     pub(super) fn block(&mut self, qualifiers: &Qualifiers) -> Parse<()> {
         let name = self.advance();
+        let qualifiers = &self.tidy_block(*qualifiers, name);
         self.ensure(self.names.is_global(), name, "a block belongs outside functions");
         if !qualifiers.storage.is_heap() {
             self.place_layout(qualifiers, Places::BLOCK);
@@ -191,7 +192,7 @@ impl Parser {
         let on_members =
             Marks::SMOOTH | Marks::FLAT | Marks::NO_PERSPECTIVE | Marks::CENTROID | Marks::SAMPLE | Marks::INVARIANT;
         self.ensure(
-            !marks.intersects(on_members | Marks::CONST) && qualifiers.precision == Precision::None,
+            !marks.intersects(on_members | Marks::CONST),
             name,
             "this qualifier belongs on a block's members, not on the block",
         );
@@ -224,6 +225,9 @@ impl Parser {
     }
 
     fn check_member(&mut self, block: &Qualifiers, index: usize) {
+        if block.storage == Storage::In || !self.structs.fields[index].qualifiers.marks.is_empty() {
+            self.tidy_member(block, index);
+        }
         let Field { token, ty, qualifiers, .. } = self.structs.fields[index];
         if !matches!(qualifiers.storage, Storage::None) && qualifiers.storage != block.storage
             || qualifiers.marks.contains(Marks::CONST)

@@ -362,6 +362,7 @@ impl Parser {
             name,
             "this qualifier cannot be added to a built-in",
         );
+        self.check_interpolation(qualifiers.storage, qualifiers.marks, name);
         let fits = self.check_builtin_type(row, ty, name);
         if fits && self.array_length(ty).is_some() {
             self.check_new_length(ty, info.map_or(variable.implicit_length, |info| info.implicit_length), name);

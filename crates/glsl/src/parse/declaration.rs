@@ -106,6 +106,10 @@ impl Parser {
     /// A declaration that declares no name, such as `struct S { ... };`.
     fn type_declaration(&mut self, ty: Type, qualifiers: &Qualifiers) -> Parse<()> {
         let token = self.advance();
+        if self.ir.types.as_struct(ty).is_some() {
+            self.tidy_type(*qualifiers, token);
+            return Ok(());
+        }
         self.place_layout(qualifiers, crate::table::layout::Places::VARIABLE);
         if self.ir.types.kind(ty) == halfshade_ir::TypeKind::AtomicCounter {
             self.atomic_counter_offset(qualifiers, None, token);

@@ -128,6 +128,7 @@ impl Parser {
         name: TokenId,
         mut attributes: Attributes,
     ) -> Parse<()> {
+        let qualifiers = &self.tidy_result(*qualifiers, name);
         let others = Qualifiers { marks: qualifiers.marks - Marks::PRECISE - Marks::NON_UNIFORM, ..*qualifiers };
         self.ensure(!others.has_more_than_precision(), name, "a function's result can only have a precision qualifier");
         self.require_sized(result, name);

@@ -406,7 +406,7 @@ impl Parser {
             };
             let location = own(self, index, Decoration::Location).or(next).filter(|_| located > 0);
             annotate(self, Decoration::Location, location);
-            if next.is_none() || located > 0 {
+            if next.is_none() || located > 0 || own(self, index, Decoration::Component).is_some() {
                 self.claim_locations(
                     &Qualifiers { storage: head.qualifiers.storage, marks: info.marks, ..qualifiers },
                     location,

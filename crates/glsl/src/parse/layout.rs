@@ -161,6 +161,10 @@ impl Parser {
                 self.require(row.gate, token, &format!("`{}` in this place", row.name));
                 continue;
             }
+            if form == Places::DEFAULT && row.effect == Effect::Decorate(Decoration::DescriptorSet) {
+                self.warning(token, "`set` has no effect without a variable".into());
+                continue;
+            }
             let what = match form {
                 Places::VARIABLE => "variable",
                 Places::BLOCK => "block",

@@ -11,6 +11,7 @@ mod depth;
 mod finish;
 mod function;
 mod hlsl_offsets;
+mod idle;
 mod initializer;
 mod interface;
 mod layout;

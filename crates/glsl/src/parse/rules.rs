@@ -1,6 +1,6 @@
 //! Which qualifiers and types a variable may combine (GLSL 4.60 §4.3, §4.4 and §4.10).
 
-use halfshade_ir::spv::{Decoration, Dim, ImageFormat, Op};
+use halfshade_ir::spv::{Decoration, Dim, ImageFormat, Op, StorageClass};
 use halfshade_ir::{Image, Map, Scalar, ScalarSet, Stage, Type, TypeKind, Value};
 
 use super::{Marks, Parser, Qualifiers, Storage, TokenId};
@@ -59,7 +59,10 @@ impl Parser {
                 "a variable of this type can have no storage qualifier",
             );
         }
-        if !self.names.is_global() && qualifiers.layout.len > 0 {
+        // glslang lets a function declare a specialization constant.
+        if !self.names.is_global()
+            && self.layout_items(qualifiers).iter().any(|item| item.row.effect != Effect::ConstantId)
+        {
             self.error(name, "a layout qualifier belongs outside functions");
         }
         if storage == Storage::None
@@ -78,6 +81,11 @@ impl Parser {
         if contents.reference && (storage.is_stage_io() || qualifiers.marks.contains(Marks::CONST)) {
             let hint = "keep its address in a `uint64_t` or a `uvec2` instead";
             self.error_with_hint(name, "a buffer reference cannot be `const`, an input or an output", hint);
+        }
+        if qualifiers.marks.intersects(Marks::READ_ONLY | Marks::WRITE_ONLY)
+            && matches!(storage.class(), StorageClass::Workgroup | StorageClass::TileImageEXT)
+        {
+            self.error(name, "`readonly` and `writeonly` are for images and buffers");
         }
         let no_in_out = contents.scalars.and(ScalarSet::of(&[Scalar::I8, Scalar::U8]));
         if !matches!(storage, Storage::Uniform | Storage::In | Storage::Out)
@@ -107,16 +115,11 @@ impl Parser {
 
     pub(super) fn check_marks(&mut self, qualifiers: &Qualifiers, ty: Type, name: TokenId) {
         let Qualifiers { storage, marks, .. } = *qualifiers;
-        let element = self.ir.types.kind(self.ir.types.without_arrays(ty));
-        let is_memory = matches!(
-            element,
-            TypeKind::Image(Image { storage: true, .. }) | TypeKind::Reference(_) | TypeKind::Opaque { .. }
-        );
-        if matches!(element, TypeKind::Reference(_)) {
+        if matches!(self.ir.types.kind(self.ir.types.without_arrays(ty)), TypeKind::Reference(_)) {
             self.note_reference_marks(marks);
         }
         if marks.intersects(Marks::MEMORY - Marks::NON_PRIVATE)
-            && !is_memory
+            && !self.is_memory_handle(ty)
             && !matches!(storage, Storage::Buffer | Storage::Shared)
         {
             self.error(name, "memory qualifiers are for images and buffers");
@@ -164,22 +167,32 @@ impl Parser {
         if !contents.scalars.and(ScalarSet::ENCODED).is_empty() {
             self.error(name, format!("a stage input or output cannot hold a `{}`", self.spell(ty)));
         }
-        let exact =
-            contents.reference || !contents.scalars.and(ScalarSet::INTEGERS.or(ScalarSet::one(Scalar::F64))).is_empty();
-        let flat =
-            marks.intersects(Marks::FLAT | Marks::EXPLICIT_INTERPOLATION | Marks::PER_VERTEX | Marks::PER_PRIMITIVE);
-        if exact && !flat && stage == Stage::Fragment && storage == Storage::In {
+        if self.lacks_flat(storage, marks, ty) {
             self.error_with_hint(name, "an integer or double input cannot be interpolated", "declare it `flat`");
         }
-        let at_edge = matches!((stage, storage), (Stage::Vertex, Storage::In) | (Stage::Fragment, Storage::Out));
-        if at_edge && marks.intersects(Marks::STAGE_IO) {
-            self.error(name, "vertex inputs and fragment outputs are not interpolated");
-        }
+        self.check_interpolation(storage, marks, name);
         if marks.contains(Marks::PATCH) {
             let fits =
                 matches!((stage, storage), (Stage::TessControl, Storage::Out) | (Stage::TessEvaluation, Storage::In));
             self.ensure(fits, name, "`patch` is for tessellation control outputs and evaluation inputs");
             self.ensure(!marks.intersects(Marks::INTERPOLATION), name, "a `patch` variable is not interpolated");
+        }
+    }
+
+    pub(super) fn lacks_flat(&self, storage: Storage, marks: Marks, ty: Type) -> bool {
+        let contents = self.ir.types.contents(ty);
+        let exact =
+            contents.reference || !contents.scalars.and(ScalarSet::INTEGERS.or(ScalarSet::one(Scalar::F64))).is_empty();
+        let flat =
+            marks.intersects(Marks::FLAT | Marks::EXPLICIT_INTERPOLATION | Marks::PER_VERTEX | Marks::PER_PRIMITIVE);
+        exact && !flat && self.dialect.stage == Stage::Fragment && storage == Storage::In
+    }
+
+    pub(super) fn check_interpolation(&mut self, storage: Storage, marks: Marks, name: TokenId) {
+        let at_edge =
+            matches!((self.dialect.stage, storage), (Stage::Vertex, Storage::In) | (Stage::Fragment, Storage::Out));
+        if at_edge && marks.intersects(Marks::STAGE_IO) {
+            self.error(name, "vertex inputs and fragment outputs are not interpolated");
         }
     }
 

@@ -102,6 +102,8 @@ impl Parser {
         if !self.ensure(ty != Type::VOID, name, "a variable cannot be `void`") {
             ty = Type::ERROR;
         }
+        let tidied = (!(qualifiers.marks - Marks::CONST).is_empty()).then(|| self.tidy_variable(*qualifiers, ty, name));
+        let qualifiers = tidied.as_ref().unwrap_or(qualifiers);
         let precision = self.declared_precision(ty, qualifiers.precision, name);
         self.place_layout(qualifiers, Places::VARIABLE);
         self.check_variable(qualifiers, ty, name);
@@ -340,7 +342,7 @@ impl Parser {
             return true;
         }
         let Binding::Variable(id) = self.names.binding_here(self.token(name).symbol()) else { return false };
-        let old = *self.variable(id);
+        let (old, ty) = (*self.variable(id), self.with_format(ty, qualifiers));
         let (Some((old_element, old_length)), Some((element, length))) =
             (self.ir.types.as_array(self.ir[old.value].ty), self.ir.types.as_array(ty))
         else {
