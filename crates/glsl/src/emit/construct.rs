@@ -36,6 +36,13 @@ impl Parser {
                 let converted = self.ir.convert(first, scalar);
                 return self.ir.unary(op, ty, converted);
             }
+            (_, Some(scalar))
+                if is_alone && source.is_scalar() && self.ir.storage_only.has(scalar) && ty.is_vector() =>
+            {
+                let first = self.ir.convert(first, scalar.with_32_bits());
+                let filled = self.ir.splat(ty.with_scalar(scalar.with_32_bits()), first);
+                return self.ir.convert(filled, scalar);
+            }
             (_, Some(scalar)) if is_alone && (source.is_scalar() || (source.is_matrix() && ty.is_matrix())) => {
                 let first = self.ir.convert(first, scalar);
                 return if ty.is_matrix() { self.matrix_from_one(ty, first) } else { self.ir.splat(ty, first) };
@@ -81,7 +88,7 @@ impl Parser {
     /// A scalar, vector or matrix of the components of the values on the stack, in order.
     fn assemble(&mut self, ty: Type, scalar: Scalar, start: usize) -> Value {
         // A type that can only be stored is put together in 32 bits.
-        let wide = if scalar.is_float() { Scalar::F32 } else { Scalar::integer(32, scalar.is_signed()) };
+        let wide = scalar.with_32_bits();
         if self.ir.storage_only.has(scalar) {
             let wide_type = self.ir.types.with_component(ty, wide);
             let value = self.assemble(wide_type, wide, start);

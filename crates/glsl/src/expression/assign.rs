@@ -127,10 +127,9 @@ impl Parser {
             None => self.coerce(value, left.ty, token, "assign"),
             Some(operator) => {
                 let right = self.node(value).ty;
-                let wide = self.stand_in(left.ty).filter(|_| right.scalar() == left.ty.scalar());
-                let [a, b] = [left.ty, right].map(|ty| wide.map_or(ty, |wide| self.ir.types.with_component(ty, wide)));
+                let (a, b) = self.stand_ins(operator, left.ty, right).unwrap_or((left.ty, right));
                 match self.binary_typing(operator, a, b) {
-                    Some((_, to_right, ty)) if ty == a => self.convert_to(value, wide.or(to_right)),
+                    Some((_, to_right, ty)) if ty == a => self.convert_to(value, to_right.or(b.scalar())),
                     _ => self.no_operator(token, &[left.ty, right]),
                 }
             }
@@ -143,11 +142,15 @@ impl Parser {
         self.add_node(Node { constant: false, cheap: false, ..node })
     }
 
-    /// glslang allows `+=` and its kin on a type that can only be stored. They are computed in this one, which gives
-    /// the same result and asks no more of the device.
+    /// The types in which `+=` and its kin compute, if an operand can only be stored.
     #[inline]
-    pub fn stand_in(&self, ty: Type) -> Option<Scalar> {
-        ty.scalar().filter(|&scalar| self.ir.storage_only.has(scalar)).map(Scalar::with_32_bits)
+    fn stand_ins(&self, operator: Binary, left: Type, right: Type) -> Option<(Type, Type)> {
+        let (wide_left, wide_right) = (self.stand_in(left), self.stand_in(right));
+        let (to, from) = wide_left.or(wide_right).and(left.scalar().zip(right.scalar()))?;
+        let (a, is_shift) = (wide_left.unwrap_or(to), matches!(operator, Binary::ShiftLeft | Binary::ShiftRight));
+        let b = if is_shift { wide_right.unwrap_or(from) } else { a };
+        (is_shift || from == to || self.scalar_fit(from, to).is_some())
+            .then(|| (left.with_scalar(a), right.with_scalar(b)))
     }
 
     /// `++` or `--`, which is the token.

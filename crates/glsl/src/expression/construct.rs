@@ -128,9 +128,7 @@ impl Parser {
         {
             return Ok(());
         }
-        if (ty.is_vector() && (first.is_scalar() || arguments.len > 1))
-            && !self.require_arithmetic(ty, token, "putting together a")
-        {
+        if ty.is_vector() && arguments.len > 1 && !self.require_arithmetic(ty, token, "putting together a") {
             return Err(None);
         }
         let Some(wanted) = self.component_count(ty) else {

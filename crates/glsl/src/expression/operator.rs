@@ -51,6 +51,13 @@ impl Parser {
         self.ir.types.component(ty).filter(|&scalar| !self.ir.storage_only.or(ScalarSet::ENCODED).has(scalar))
     }
 
+    /// glslang allows a few operations on a type that can only be stored. They are done in this component type, which
+    /// gives the same result and asks no more of the device.
+    #[inline]
+    pub fn stand_in(&self, ty: Type) -> Option<Scalar> {
+        ty.scalar().filter(|&scalar| self.ir.storage_only.has(scalar)).map(Scalar::with_32_bits)
+    }
+
     pub(super) fn unary(&mut self, operator: Unary, operand: NodeId, token: TokenId) -> NodeId {
         let ty = self.node(operand).ty;
         let fits = self.operand_scalar(ty).is_some_and(|scalar| match operator {
@@ -281,6 +288,11 @@ impl Parser {
             || is_string(self, rejected)
         {
             return self.no_operator(token, &[a, b]);
+        }
+        if let Some(wide) = self.stand_in(ty) {
+            let (accepted, rejected) = (self.convert(accepted, wide), self.convert(rejected, wide));
+            let chosen = self.selection(condition, accepted, rejected, token);
+            return self.convert_to(chosen, ty.scalar());
         }
         if self.node(condition).ty == Type::ERROR
             || ty == Type::ERROR
