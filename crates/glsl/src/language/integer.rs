@@ -17,7 +17,15 @@ const OUT: Parameter = T.mode(Mode::Out);
 
 const INTEGER: FunctionRow =
     family(&Gate::since(400, 310).or(&[ARB_gpu_shader5, NV_gpu_shader5])).over(WORDS.or(NARROW));
-const FIELD: FunctionRow = INTEGER.precision(ResultPrecision::FirstArgument);
+const BYTE: Parameter = fixed(Type::of(Scalar::I8));
+const SHORT: Parameter = fixed(Type::of(Scalar::I16));
+/// With an `int` for the offset, a narrow value is promoted to `int`, even from an unsigned type. Only where the offset
+/// and the count are as narrow does glslang keep the type.
+const FIELD: FunctionRow = INTEGER.over(WORDS).precision(ResultPrecision::FirstArgument);
+const BYTE_FIELD: FunctionRow = FIELD.over(ScalarSet::of(&[Scalar::I8, Scalar::U8]));
+const SHORT_FIELD: FunctionRow = FIELD.over(ScalarSet::of(&[Scalar::I16, Scalar::U16]));
+const EXTRACT: FunctionRow = FIELD.row("bitfieldExtract", T, &[T, INT, INT], Recipe::Custom(extract));
+const INSERT: FunctionRow = FIELD.row("bitfieldInsert", T, &[T, T, INT, INT], Recipe::Custom(insert));
 const COUNT: FunctionRow = INTEGER.over(ScalarSet::INTEGERS).precision(ResultPrecision::Fixed(Precision::Low));
 const EXTENDED: FunctionRow = INTEGER.only(Scalar::U32).highp();
 const ADD_CARRY: FunctionRow =
@@ -46,21 +54,14 @@ pub const TABLE: Table = Table {
         long(SUBTRACT_BORROW, ScalarSet::UNSIGNED),
         long(UNSIGNED_PRODUCT, ScalarSet::UNSIGNED),
         long(SIGNED_PRODUCT, ScalarSet::SIGNED),
-        FIELD.row(
-            "bitfieldExtract",
-            T,
-            &[T, INT, INT],
-            Recipe::Custom(|parser, call, values| {
-                let op = if call.scalar.is_signed() { Op::BitFieldSExtract } else { Op::BitFieldUExtract };
-                in_words(parser, call, op, values, 1)
-            }),
-        ),
-        FIELD.row(
-            "bitfieldInsert",
-            T,
-            &[T, T, INT, INT],
-            Recipe::Custom(|parser, call, values| in_words(parser, call, Op::BitFieldInsert, values, 2)),
-        ),
+        EXTRACT,
+        INSERT,
+        BYTE_FIELD.row("bitfieldExtract", T, &[T, BYTE, BYTE], Recipe::Custom(extract)),
+        BYTE_FIELD.row("bitfieldInsert", T, &[T, T, BYTE, BYTE], Recipe::Custom(insert)),
+        SHORT_FIELD.row("bitfieldExtract", T, &[T, SHORT, SHORT], Recipe::Custom(extract)),
+        SHORT_FIELD.row("bitfieldInsert", T, &[T, T, SHORT, SHORT], Recipe::Custom(insert)),
+        long(EXTRACT, NARROW),
+        long(INSERT, NARROW),
         INTEGER.highp().row("bitfieldReverse", T, &[T], Recipe::Custom(reverse)),
         COUNT.row("bitCount", SIGNED, &[T], Recipe::Custom(count)),
         COUNT.row("findLSB", SIGNED, &[T], Recipe::Custom(find_lowest)),
@@ -69,16 +70,21 @@ pub const TABLE: Table = Table {
     ..Table::EMPTY
 };
 
-fn word_scalar(scalar: Scalar) -> Scalar {
-    Scalar::integer(32, scalar.is_signed())
+fn extract(parser: &mut Parser, call: &Call, values: &[Value]) -> Value {
+    let op = if call.scalar.is_signed() { Op::BitFieldSExtract } else { Op::BitFieldUExtract };
+    in_words(parser, call, op, values, 1)
 }
 
-/// Applies `op` with the first `widened` values brought to 32 bits.
+fn insert(parser: &mut Parser, call: &Call, values: &[Value]) -> Value {
+    in_words(parser, call, Op::BitFieldInsert, values, 2)
+}
+
+/// Applies `op` in 32 bits. The first `widened` values keep their sign, and the others are counts.
 fn in_words(parser: &mut Parser, call: &Call, op: Op, values: &[Value], widened: usize) -> Value {
-    let word = word_scalar(call.scalar);
+    let word = call.scalar.with_32_bits();
     let mut operands = [Operand::literal(0); 4];
     for (index, &value) in values.iter().enumerate() {
-        operands[index] = if index < widened { parser.ir.convert(value, word) } else { value }.into();
+        operands[index] = parser.ir.convert(value, if index < widened { word } else { Scalar::I32 }).into();
     }
     let ty = parser.ir.types.with_component(call.generic, word);
     let result = parser.ir.op(op, ty, &operands[..values.len()]);
@@ -93,7 +99,7 @@ fn with_number(parser: &mut Parser, op: Op, result: Scalar, value: Value, number
 }
 
 fn reverse(parser: &mut Parser, call: &Call, values: &[Value]) -> Value {
-    let word = word_scalar(call.scalar);
+    let word = call.scalar.with_32_bits();
     let wide = parser.ir.convert(values[0], word);
     let mut reversed = parser.ir.unary(Op::BitReverse, parser.ir.module[wide].ty, wide);
     if call.scalar != word {
