@@ -119,7 +119,10 @@ impl Parser {
         let is_better = |a: Fit, b: Fit| {
             a < b && (ranks_all || a <= Fit::Promotion || (a, b) == (Fit::IntegerToFloat, Fit::IntegerToDouble))
         };
-        match candidates.best(arguments.len as usize, is_better) {
+        // The sized types have three ranks. The finer ones above only break their ties, as glslang does.
+        let count = arguments.len as usize;
+        let by_rank = ranks_all.then(|| candidates.best(count, |a, b| a < b && a <= Fit::Promotion)).flatten();
+        match by_rank.or_else(|| candidates.best(count, is_better)) {
             Some(id) => Choice::Own(id),
             None if !candidates.is_empty() => Choice::Ambiguous,
             None => match self.inexact_builtin(name, arguments) {
