@@ -156,14 +156,19 @@ impl Builder {
             }
             return self.op(Op::CompositeConstruct, ty, &columns[..ty.columns() as usize]);
         }
-        let no_arithmetic = self.storage_only.or(ScalarSet::ENCODED);
+        // Without its arithmetic, a small type can only change its width. The rest is done in 32 bits.
+        let is_small_cast = from.is_signed() != to.is_signed() && from.bits() <= to.bits() && to.bits() < 32;
+        let no_arithmetic = match (from.is_float(), to.is_float()) {
+            _ if from == Bool || to == Bool => self.storage_only.or(ScalarSet::ENCODED),
+            (true, true) => ScalarSet::EMPTY,
+            (false, false) if !is_small_cast => ScalarSet::EMPTY,
+            _ => self.storage_only,
+        };
+        if let Some(small) = [from, to].into_iter().find(|&scalar| no_arithmetic.has(scalar)) {
+            let wide = self.convert(value, small.with_32_bits());
+            return self.convert(wide, to);
+        }
         let op = match (from.is_float(), to.is_float()) {
-            // The constants and the bit casts below would need the small type's arithmetic.
-            _ if (from == Bool && no_arithmetic.has(to)) || (to == Bool && no_arithmetic.has(from)) => {
-                let small = if from == Bool { to } else { from };
-                let wide = self.convert(value, small.with_32_bits());
-                return self.convert(wide, to);
-            }
             _ if from == Bool => {
                 let (one, zero) = (self.splat_number(ty, 1.0), self.splat_number(ty, 0.0));
                 return self.op(Op::Select, ty, &[value.into(), one.into(), zero.into()]);

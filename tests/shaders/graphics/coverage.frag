@@ -21,6 +21,7 @@ layout(post_depth_coverage) in;
 layout(full_quads) in;
 layout(location = 0) pervertexNV in float weights[3];
 layout(override_coverage) out int gl_SampleMask[];
+layout(override_coverage) out int gl_SampleMask[];
 
 void main() {
     beginInvocationInterlockARB();

@@ -1,5 +1,5 @@
 // Qualifiers that glslang lets stand where they mean nothing.
-// lacks: Decoration.RestrictPointer Decoration.Volatile Decoration.NonWritable Decoration.Centroid
+// lacks: Decoration.RestrictPointer Capability.PhysicalStorageBufferAddresses Decoration.Volatile Decoration.NonWritable Decoration.Centroid
 // glslang: it decorates the push constants as `readonly`, which is not valid
 // uniform 1: 2.0
 // push: 3.0
@@ -16,7 +16,7 @@ layout(binding = 1) uniform highp Constants { // warning: only on its members
 layout(push_constant) readonly uniform Push { float offset; }; // warning: memory qualifiers
 smooth float global = 1.0; // warning: interpolation
 flat float twice(float x) { return x * factor; } // warning: interpolation
-layout(location = 0) float same(float x) { return x; } // warning: `location` has no effect
+layout(location = 0) float same(restrict float x) { return x; } // warning: `location` has no effect
 
 void main() {
     layout(constant_id = 4) const int count = 1;

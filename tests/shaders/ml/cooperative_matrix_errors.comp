@@ -10,6 +10,7 @@ layout(binding = 0) readonly buffer Data { float data[]; };
 coopmat bare; // error: <type, scope, rows, columns, use>
 coopmat<vec2, gl_ScopeSubgroup, 8, 8, gl_MatrixUseA> vectors; // error: holds scalars
 coopmat<float, gl_ScopeSubgroup, 0, 8, gl_MatrixUseA> empty; // error: at least 1
+coopmat<float, gl_ScopeDevice, 8, 8, gl_MatrixUseA> vast; // error: `gl_ScopeSubgroup` or `gl_ScopeWorkgroup`
 shared coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseA> common_one; // error: storage qualifier
 
 void main() {

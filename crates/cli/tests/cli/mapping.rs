@@ -47,6 +47,12 @@ fn bindings_count_from_their_shifts_around_stated_ones() {
 }
 
 #[test]
+fn resources_that_state_a_set_are_numbered_first() {
+    let text = RESOURCES.replace("buffer F", "layout(set = 0) buffer F");
+    assert_eq!(module("a.comp", &text, "glslang -V --amb").numbers(BINDING), "a=2 b=3 c=4 d=5 e=6 f=0 g=0 h=1 i=2");
+}
+
+#[test]
 fn a_shift_cannot_wrap() {
     Folder::with(&[("a.comp", RESOURCES)])
         .refuse("glslc -fauto-bind-uniforms -fubo-binding-base 4294967295 a.comp", "limit");

@@ -58,6 +58,8 @@ pub fn assign(parser: &mut Parser, options: &Options, stated: &[Stated]) {
         return;
     }
     let live = live_values(&parser.ir);
+    // As in glslang, those that state a set are numbered first.
+    unbound.sort_by_key(|resource| resource.stated.set.is_none());
     for resource in unbound {
         let Variable { value, token, .. } = resource.stated.variable;
         if !options.auto_map_bindings {

@@ -390,6 +390,11 @@ impl Parser {
                 }
                 Effect::Decorate(Decoration::XfbBuffer | Decoration::XfbStride) => {}
                 Effect::Decorate(decoration) => {
+                    let key = (variable.value, member, decoration);
+                    if let Some(old) = self.interface.builtin_layouts.insert(key, item.value) {
+                        self.ensure(old == item.value, item.token, "this contradicts an earlier layout qualifier");
+                        continue;
+                    }
                     let annotation = self.ir.annotation(decoration, item.value.as_slice());
                     match block {
                         Some((block, index)) => self.ir.types.annotate_member(block, index as usize, annotation),

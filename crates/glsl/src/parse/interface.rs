@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use halfshade_ir::layout::{Layout, Rule};
 use halfshade_ir::spv::{Decoration, ExecutionMode, StorageClass};
-use halfshade_ir::{Annotation, List, Map, Scalar, Stage, StructId, Type, TypeKind};
+use halfshade_ir::{Annotation, List, Map, Scalar, Stage, StructId, Type, TypeKind, Value};
 
 use super::block::BlockHead;
 use super::{Marks, Parser, Qualifiers, Storage, TokenId, VariableId};
@@ -69,6 +69,8 @@ pub struct Interface {
     /// The shader's own resources, inputs and outputs.
     pub declared: Vec<VariableId>,
     pub builtins: Vec<VariableId>,
+    /// The decorations that redeclarations have given built-in variables and members, with their values.
+    pub(super) builtin_layouts: Map<(Value, Option<u32>, Decoration), Option<u32>>,
     /// The variables that may get their array size, or a member's, at the end.
     pub unsized_arrays: Vec<VariableId>,
     /// The inputs and outputs that have an element for each vertex or primitive.

@@ -233,7 +233,10 @@ impl Parser {
     /// On a variable without storage, memory qualifiers are about what its buffer reference points to.
     #[inline]
     fn annotate_plain_variable(&mut self, pointer: Value, qualifiers: &Qualifiers) {
-        if qualifiers.marks.contains(Marks::RESTRICT) {
+        let types = &self.ir.types;
+        if qualifiers.marks.contains(Marks::RESTRICT)
+            && matches!(types.kind(types.without_arrays(self.ir[pointer].ty)), TypeKind::Reference(_))
+        {
             self.ir.decorate(pointer, Decoration::RestrictPointer, &[]);
         }
         if qualifiers.annotations.len > 0 {

@@ -13,7 +13,7 @@ use crate::table::function::*;
 use crate::table::gate::{Gate, NEVER, Stages};
 use crate::table::keyword::{Keyword, keyword};
 use crate::table::layout::{Effect, LayoutRow, ModeGroup, layout, places};
-use crate::table::variable::{VariableRow, constant, input, output};
+use crate::table::variable::{Origin, VariableRow, constant, input, output};
 
 const fn fragment(extensions: &'static [Ext]) -> Gate {
     Gate::extension(extensions).stages(Stages::FRAGMENT)
@@ -144,7 +144,22 @@ fn has_input(parser: &Parser, mark: Marks) -> bool {
     })
 }
 
+/// Vulkan allows no use of `FragDepth` in a shader that leaves the depth alone.
+fn check_depth_is_written(parser: &mut Parser) {
+    let is_depth = |row: &VariableRow| matches!(row.origin, Origin::Variable(_, BuiltIn::FragDepth));
+    let mut builtins = parser.interface.builtins.iter().map(|&id| parser.variable(id));
+    if !parser.modes.has(ExecutionMode::DepthReplacing)
+        && let Some(depth) = builtins.find(|variable| variable.used && variable.builtin.is_some_and(is_depth))
+    {
+        let hint = "the fragment's own depth is `gl_FragCoord.z`";
+        parser.error_with_hint(depth.token, "`gl_FragDepth` is read, but never written", hint);
+    }
+}
+
 pub fn finish(parser: &mut Parser) {
+    if parser.errors == 0 {
+        check_depth_is_written(parser);
+    }
     if parser.asks_for(NV_BARYCENTRIC) && !parser.asks_for(BARYCENTRIC) && has_input(parser, Marks::PER_VERTEX) {
         require_nv_barycentric(parser);
     }

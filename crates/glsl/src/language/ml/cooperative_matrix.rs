@@ -1,18 +1,19 @@
 //! GL_KHR_cooperative_matrix with ARM's layouts, and its forerunners GL_NV_cooperative_matrix and
 //! GL_NV_integer_cooperative_matrix.
 
-use halfshade_ir::spv::Op;
+use halfshade_ir::spv::{Op, scope};
 use halfshade_ir::{CooperativeMatrix, Module, Operand, Scalar, Type, TypeKind, Value};
 
 use super::arguments::{Form, NOT_COOPERATIVE, TypeArguments, may_be, may_equal, parameterized};
 use super::matrix_operations::{change_use, may_change_use};
 use super::memory::{self, ARRAY, Access, ELEMENT, OFFSET, READING, WRITING};
+use crate::expression::NodeId;
 use crate::extension::Ext::*;
 use crate::parse::{POSITIVE, Parse, Parser};
 use crate::table::Table;
 use crate::table::function::Slot::Argument;
 use crate::table::function::*;
-use crate::table::gate::{Gate, NEVER};
+use crate::table::gate::{Gate, NEVER, Stages};
 use crate::table::keyword::{Keyword, keyword};
 use crate::table::variable::constant;
 
@@ -134,10 +135,22 @@ fn nv_type(parser: &mut Parser, components: [Scalar; 3]) -> Parse<Type> {
     })
 }
 
+fn matrix_scope(parser: &mut Parser, node: NodeId) -> Option<Value> {
+    let value = parser.type_parameter(node, "a matrix's scope", 0..=u32::MAX)?;
+    let fault = match parser.ir.bits(value).map(|bits| bits as u32) {
+        None | Some(scope::SUBGROUP) => return Some(value),
+        Some(scope::WORKGROUP) if Stages::WORKGROUP.has(parser.dialect.stage) => return Some(value),
+        Some(scope::WORKGROUP) => "this stage has no workgroups, so a matrix's scope must be `gl_ScopeSubgroup`",
+        Some(_) => "a matrix's scope must be `gl_ScopeSubgroup` or `gl_ScopeWorkgroup`",
+    };
+    parser.error(parser.node(node).token, fault);
+    None
+}
+
 /// The type whose scope, rows, columns and use, if any, are the values from `first` on.
 fn matrix_type(parser: &mut Parser, arguments: &TypeArguments, component: Scalar, first: usize) -> Option<Type> {
     let mut nodes = arguments.nodes().skip(first);
-    let scope = parser.type_parameter(nodes.next()?, "a matrix's scope", 1..=6)?;
+    let scope = matrix_scope(parser, nodes.next()?)?;
     let rows = parser.type_parameter(nodes.next()?, "the number of rows", POSITIVE)?;
     let columns = parser.type_parameter(nodes.next()?, "the number of columns", POSITIVE)?;
     let usage = match nodes.next() {
