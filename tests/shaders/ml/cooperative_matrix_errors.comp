@@ -25,6 +25,7 @@ void main() {
     coopMatLoad(c, data, 0, 8, int(own[0])); // error: constant expression
     coopMatLoad(c, data, 0ul, 8, 0); // error: GL_EXT_shader_64bit_indexing
     coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseB>(c); // error: GL_NV_cooperative_matrix2
+    coopMatLoad(c, data, 0, 8, gl_CooperativeMatrixLayoutRowBlockedInterleavedARM); // error: 1, 2 or 4
     c + 1.0; // error: cannot take
     c * 2; // error: cannot take
 }

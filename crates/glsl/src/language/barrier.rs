@@ -112,9 +112,16 @@ impl Parser {
     }
 }
 
+fn refuse_specialized(parser: &mut Parser, call: &Call) {
+    // An argument that is no constant at all has been reported.
+    if parser.errors == 0 {
+        parser.error(call.token, "a scope or semantics cannot be a specialization constant");
+    }
+}
+
 /// Checks the first argument, which says who waits for whom.
 fn check_execution_scope(parser: &mut Parser, call: &Call) {
-    let Some(scope) = call.bits_of(parser, 0) else { return };
+    let Some(scope) = call.bits_of(parser, 0) else { return refuse_specialized(parser, call) };
     let has_workgroups = Stages::WORKGROUP.union(Stages::TESS_CONTROL).has(parser.dialect.stage);
     let fault = match scope as u32 {
         scope if !(DEVICE..=SHADER_CALL).contains(&scope) => "the execution scope is not a `gl_Scope` value",
@@ -162,16 +169,17 @@ fn explicit_barrier(parser: &mut Parser, call: &Call, values: &[Value]) -> Value
 /// Checks the memory scope at argument `scope`, the storage classes at `index` and the semantics after it, for the instruction `op`.
 pub fn check_semantics(parser: &mut Parser, call: &Call, scope: usize, index: usize, op: Op) {
     let word = |index| call.bits_of(parser, index).map(|bits| bits as u32);
-    let (Some(storage), Some(semantics)) = (word(index), word(index + 1)) else { return };
+    let (Some(scope), Some(storage), Some(semantics)) = (word(scope), word(index), word(index + 1)) else {
+        return refuse_specialized(parser, call);
+    };
     let needs_model = semantics & (MAKE_AVAILABLE | MAKE_VISIBLE | VOLATILE) != 0 || storage & OUTPUT_MEMORY != 0;
-    let scope = word(scope);
     let order = semantics & (ACQUIRE | RELEASE | ACQUIRE_RELEASE);
     let is_barrier = matches!(
         op,
         Op::MemoryBarrier | Op::ControlBarrier | Op::ControlBarrierArriveINTEL | Op::ControlBarrierWaitINTEL
     );
     let faults = [
-        (scope.is_some_and(|scope| !(DEVICE..=SHADER_CALL).contains(&scope)), "this is not a `gl_Scope` value"),
+        (!(DEVICE..=SHADER_CALL).contains(&scope), "this is not a `gl_Scope` value"),
         (semantics & !(order | MAKE_AVAILABLE | MAKE_VISIBLE | VOLATILE) != 0, "these are not `gl_Semantics` bits"),
         (
             storage & !(BUFFER_MEMORY | SHARED_MEMORY | IMAGE_MEMORY | OUTPUT_MEMORY) != 0,
@@ -196,7 +204,7 @@ pub fn check_semantics(parser: &mut Parser, call: &Call, scope: usize, index: us
     if let Some(&(_, fault)) = faults.iter().find(|fault| fault.0) {
         parser.error(call.token, fault);
     }
-    parser.wants_memory_model |= needs_model || scope == Some(QUEUE_FAMILY);
+    parser.wants_memory_model |= needs_model || scope == QUEUE_FAMILY;
 }
 
 /// A failed comparison can ask for no more than a successful one, whose storage classes are argument `index`.

@@ -69,10 +69,19 @@ pub const TABLE: Table = Table {
     ..Table::EMPTY
 };
 
+const TWO_STATES: u32 = 1024;
+
+/// Asks for what these ray flags need of the device, be they named or written as a number.
+pub fn require_flags(parser: &mut Parser, flags: Option<u64>) {
+    if flags.is_some_and(|flags| flags as u32 & TWO_STATES != 0) {
+        parser.ir.require(Capability::RayTracingOpacityMicromapKHR);
+        parser.ir.require_extension("SPV_EXT_opacity_micromap");
+    }
+}
+
 fn force_two_states(parser: &mut Parser, token: TokenId) -> NodeId {
-    parser.ir.require(Capability::RayTracingOpacityMicromapKHR);
-    parser.ir.require_extension("SPV_EXT_opacity_micromap");
-    let value = parser.ir.u32(1024);
+    require_flags(parser, Some(TWO_STATES.into()));
+    let value = parser.ir.u32(TWO_STATES);
     parser.value_node(value, token)
 }
 

@@ -30,7 +30,8 @@ pub const TABLE: Table = Table {
             VOID,
             &[QUERY, SCENE, UINT, UINT, POINT, FLOAT, POINT, FLOAT],
             Op::RayQueryInitializeKHR,
-        ),
+        )
+        .check(|parser, call| super::flags::require_flags(parser, call.bits_of(parser, 2))),
         function(GATE, "rayQueryGenerateIntersectionEXT", VOID, &[QUERY, FLOAT], Op::RayQueryGenerateIntersectionKHR),
         of_query("rayQueryTerminateEXT", VOID, Op::RayQueryTerminateKHR),
         of_query("rayQueryConfirmIntersectionEXT", VOID, Op::RayQueryConfirmIntersectionKHR),
