@@ -269,6 +269,7 @@ impl Parser {
         if self.claim_builtin_block(block) {
             self.error_about(name, "can be redeclared only once, and before any use");
         }
+        self.refuse_location(qualifiers, name);
         if (qualifiers.marks - block.marks).contains(Marks::PER_PRIMITIVE) {
             self.error_about(name, "cannot be made per-primitive");
         }
@@ -284,11 +285,7 @@ impl Parser {
         for index in start..self.structs.fields.len() {
             let Field { token, ty, qualifiers: own, .. } = self.structs.fields[index];
             self.place_layout(&Qualifiers { storage: block.storage, ..own }, Places::MEMBER);
-            self.ensure(
-                self.decoration_value(&own, Decoration::Location).is_none(),
-                token,
-                "a built-in has no `location`",
-            );
+            self.refuse_location(&own, token);
             self.ensure(
                 !own.marks.intersects(Marks::MEMORY | Marks::PATCH),
                 token,
@@ -309,6 +306,13 @@ impl Parser {
             (info.builtin, info.marks) = (Some(row), info.marks | row.marks | block.marks);
         }
         true
+    }
+
+    fn refuse_location(&mut self, qualifiers: &Qualifiers, token: TokenId) {
+        let is_placed = [Decoration::Location, Decoration::Component]
+            .iter()
+            .any(|&one| self.decoration_value(qualifiers, one).is_some());
+        self.ensure(!is_placed, token, "a built-in has no `location`");
     }
 
     fn check_builtin_type(&mut self, row: &VariableRow, ty: Type, name: TokenId) -> bool {
@@ -357,6 +361,7 @@ impl Parser {
             return true;
         }
         self.place_layout(qualifiers, Places::VARIABLE);
+        self.refuse_location(qualifiers, name);
         self.ensure(
             !qualifiers.marks.intersects(Marks::MEMORY | Marks::AUXILIARY),
             name,
@@ -384,9 +389,6 @@ impl Parser {
                 Effect::Mode(mode, group) => {
                     self.ensure(!variable.used, name, "a built-in's layout cannot change after its first use");
                     self.set_mode(Mode { mode, group, value: None }, item.token);
-                }
-                Effect::Decorate(Decoration::Location | Decoration::Component) => {
-                    self.error(item.token, "a built-in has no `location`")
                 }
                 Effect::Decorate(Decoration::XfbBuffer | Decoration::XfbStride) => {}
                 Effect::Decorate(decoration) => {
