@@ -15,6 +15,7 @@ layout(binding = 1) uniform highp Constants { // warning: only on its members
 };
 layout(push_constant) readonly uniform Push { float offset; }; // warning: memory qualifiers
 smooth float global = 1.0; // warning: interpolation
+centroid float unused; // warning: auxiliary
 flat float twice(float x) { return x * factor; } // warning: interpolation
 layout(location = 0) float same(restrict float x) { return x; } // warning: `location` has no effect
 

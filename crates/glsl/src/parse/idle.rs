@@ -32,6 +32,9 @@ impl Parser {
         if self.names.is_global() && !qualifiers.storage.is_stage_io() {
             self.drop_marks(&mut qualifiers, Marks::SMOOTH, INTERPOLATION, name);
         }
+        if qualifiers.storage == Storage::None {
+            self.drop_marks(&mut qualifiers, Marks::CENTROID | Marks::SAMPLE, INTERPOLATION, name);
+        }
         qualifiers
     }
 

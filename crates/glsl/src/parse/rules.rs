@@ -124,10 +124,7 @@ impl Parser {
         {
             self.error(name, "memory qualifiers are for images and buffers");
         }
-        // A plain variable may be `centroid` or `sample` to no effect, as old shaders have it.
-        let misplaced =
-            if storage == Storage::None { Marks::STAGE_IO - Marks::CENTROID - Marks::SAMPLE } else { Marks::STAGE_IO };
-        if marks.intersects(misplaced) && !storage.is_stage_io() {
+        if marks.intersects(Marks::STAGE_IO) && !storage.is_stage_io() {
             self.error(name, "interpolation and auxiliary qualifiers are for stage inputs and outputs");
         }
         if marks.contains(Marks::INVARIANT) {
