@@ -24,6 +24,8 @@ void main() {
 #ifdef FAULTY
     coopVecMatMulNV(inputs, hidden, HALF, data, 64, HALF, 7, 16, OPTIMAL, true, 0); // error[faulty]: M components
     coopVecMatMulNV(inputs, hidden, HALF, data, 64, HALF, 6, 8, OPTIMAL, true, 0); // error[faulty]: K values
+    coopvecNV<int8_t, 6> bytes;
+    coopVecMatMulNV(bytes, hidden, HALF, data, 64, HALF, 6, 16, OPTIMAL, true, 0); // error[faulty]: a result of `int`
     sin(hidden); // error[faulty]: no overload
     hidden + 1.0hf; // error[faulty]: cannot take
     coopvecNV<float, 16> wide = hidden; // error[faulty]: cannot initialize

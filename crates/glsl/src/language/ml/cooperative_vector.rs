@@ -138,6 +138,9 @@ fn check_product(parser: &mut Parser, call: &mut Call) {
     for index in (0..count).filter(|&index| call.row.parameter(index).mode == Mode::Pointer) {
         memory::check_whole_array(parser, call, index, Access::Read);
     }
+    let component = parser.ir.types.component(call.type_of(parser, 0));
+    let is_allowed = matches!(component, None | Some(Scalar::I32 | Scalar::U32 | Scalar::F16 | Scalar::F32));
+    call.ensure(parser, is_allowed, "takes a result of `int`, `uint`, `float16_t` or `float`");
     let module = &parser.ir.module;
     let [Some(outputs), Some(inputs)] = [0, 1].map(|index| vector_length(module, call.type_of(parser, index))) else {
         return;
