@@ -48,6 +48,9 @@ impl Parser {
             {
                 Ok(())
             }
+            TypeKind::Image(image) if !image.storage && arguments.len > 1 => {
+                Err(Some("is a type in Vulkan's GLSL, not the old function: call `texture` instead".to_owned()))
+            }
             _ => Err(Some("cannot be constructed from these arguments".to_owned())),
         };
         if let Err(fault) = outcome.and_then(|()| self.check_conversions(ty, arguments)) {
