@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use hashbrown::HashTable;
 
 use crate::spv::{Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
-use crate::{Flags, Instruction, List, Map, Operand, OperandKind, Type, Types, Value};
+use crate::{Flags, Image, Instruction, List, Map, Operand, OperandKind, Type, TypeKind, Types, Value};
 
 /// A piece of text that a module holds. The default is empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -266,6 +266,18 @@ impl Module {
     pub fn array(&mut self, element: Type, length: Option<Value>) -> Type {
         let specialized = length.is_some_and(|length| !self[length].is_constant());
         self.types.array(element, length, specialized)
+    }
+
+    /// The type with `change` applied to its image, if it is an image or an array of them.
+    pub fn map_image(&mut self, ty: Type, change: impl FnOnce(Image) -> TypeKind) -> Type {
+        match self.types.kind(ty) {
+            TypeKind::Image(image) => self.types.intern(change(image)),
+            TypeKind::Array { element, length } => {
+                let element = self.map_image(element, change);
+                self.array(element, length)
+            }
+            _ => ty,
+        }
     }
 
     /// A function that has no body until [`Module::set_body`].

@@ -439,6 +439,11 @@ impl Types {
         ty
     }
 
+    /// Whether this is a buffer reference or an array of them.
+    pub fn holds_references(&self, ty: Type) -> bool {
+        matches!(self.kind(self.without_arrays(ty)), TypeKind::Reference(_))
+    }
+
     /// The component type of a numeric type, a cooperative matrix or a long vector.
     #[inline]
     pub fn component(&self, ty: Type) -> Option<Scalar> {

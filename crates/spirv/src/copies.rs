@@ -143,7 +143,7 @@ impl Context<'_> {
 
     fn array_variable(&mut self, ty: Type) -> Place {
         let place = self.temporary(ty);
-        if self.holds_references(ty) {
+        if self.module.types.holds_references(ty) {
             self.decorate(place.id, Decoration::AliasedPointer, &[]);
         }
         place

@@ -2,7 +2,7 @@
 
 use halfshade_ir::spv::memory_access::{ALIGNED, MAKE_AVAILABLE, MAKE_VISIBLE};
 use halfshade_ir::spv::{Op, StorageClass};
-use halfshade_ir::{Flags, Operand, SpirvVersion, Type, TypeKind, Value};
+use halfshade_ir::{Flags, Operand, SpirvVersion, Type, Value};
 
 use crate::context::{Context, Id, Section, Slot};
 use crate::functions::INDEXES;
@@ -46,14 +46,8 @@ impl Context<'_> {
         if class == StorageClass::StorageBuffer && legacy { StorageClass::Uniform } else { class }
     }
 
-    /// Whether this is a buffer reference or an array of them.
-    pub fn holds_references(&self, ty: Type) -> bool {
-        let types = &self.module.types;
-        matches!(types.kind(types.without_arrays(ty)), TypeKind::Reference(_))
-    }
-
     fn note_references(&mut self, holder: Value) {
-        if self.holds_references(self.module[holder].ty) {
+        if self.module.types.holds_references(self.module[holder].ty) {
             self.b.reference_holders.push(holder);
         }
     }

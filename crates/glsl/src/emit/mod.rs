@@ -121,11 +121,16 @@ impl Parser {
         let place = self.place(target);
         let mut value = self.value(value);
         if let Some(operator) = operator {
-            let (old, wide) = (self.load(&place), self.stand_in(node.ty));
-            let old = wide.map_or(old, |wide| self.ir.convert(old, wide));
-            let ty = wide.map_or(node.ty, |_| self.ir[old].ty);
-            value = self.flagged(node, |parser| parser.binary_operation(operator, old, value, ty));
-            value = wide.and(node.ty.scalar()).map_or(value, |small| self.ir.convert(value, small));
+            let old = self.load(&place);
+            value = match self.stand_in(node.ty).zip(node.ty.scalar()) {
+                Some((wide, small)) => {
+                    let old = self.ir.convert(old, wide);
+                    let ty = self.ir[old].ty;
+                    let result = self.flagged(node, |parser| parser.binary_operation(operator, old, value, ty));
+                    self.ir.convert(result, small)
+                }
+                None => self.flagged(node, |parser| parser.binary_operation(operator, old, value, node.ty)),
+            };
         }
         self.store(&place, value);
         value

@@ -1,6 +1,6 @@
 //! Reading and writing memory. An l-value stays a [`Place`] until it is read, written or passed.
 
-use halfshade_ir::spv::memory_access::{MAKE_AVAILABLE, MAKE_VISIBLE, NON_PRIVATE, VOLATILE};
+use halfshade_ir::spv::memory_access::{MAKE_AVAILABLE, MAKE_VISIBLE, NON_PRIVATE, NONTEMPORAL, VOLATILE};
 use halfshade_ir::spv::{Op, StorageClass};
 use halfshade_ir::{Flags, Operand, Scalar, Stage, Type, Value};
 
@@ -8,8 +8,6 @@ use crate::expression::{NodeId, NodeKind};
 use crate::extension::Ext;
 use crate::language::{barrier, heap};
 use crate::parse::{Marks, Parser, VariableId};
-
-const NONTEMPORAL: u32 = 0x4;
 
 /// A node in memory, with its indices evaluated. For a swizzle, the pointer is to the whole vector.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 //! (GLSL 4.60 §8.16 and §8.17).
 
 use halfshade_ir::spv::Op;
-pub use halfshade_ir::spv::scope::{DEVICE, INVOCATION, QUEUE_FAMILY, SUBGROUP, WORKGROUP};
+pub use halfshade_ir::spv::scope::{DEVICE, INVOCATION, QUEUE_FAMILY, SHADER_CALL, SUBGROUP, WORKGROUP};
 pub use halfshade_ir::spv::semantics::{ACQUIRE, ACQUIRE_RELEASE, BUFFER_MEMORY, IMAGE_MEMORY, RELEASE, SHARED_MEMORY};
 use halfshade_ir::spv::semantics::{COUNTER_MEMORY, MAKE_AVAILABLE, MAKE_VISIBLE, OUTPUT_MEMORY, VOLATILE};
 use halfshade_ir::{Scalar, Stage, Type, Value};
@@ -13,8 +13,6 @@ use crate::table::Table;
 use crate::table::function::*;
 use crate::table::gate::{Gate, Stages};
 use crate::table::variable::{VariableRow, constant};
-
-pub const SHADER_CALL: u32 = 6;
 
 pub const ALL_MEMORY: u32 = BUFFER_MEMORY | SHARED_MEMORY | COUNTER_MEMORY | IMAGE_MEMORY;
 

@@ -3,7 +3,7 @@
 pub use halfshade_ir::spv::image_operand::{
     BIAS, CONST_OFFSET, CONST_OFFSETS, GRAD, LOD, MIN_LOD, OFFSET, OFFSETS, SAMPLE,
 };
-use halfshade_ir::spv::image_operand::{MAKE_AVAILABLE, MAKE_VISIBLE, NON_PRIVATE, VOLATILE};
+use halfshade_ir::spv::image_operand::{MAKE_AVAILABLE, MAKE_VISIBLE, NON_PRIVATE, NONTEMPORAL, VOLATILE};
 use halfshade_ir::spv::{Dim, ImageFormat, Op};
 use halfshade_ir::{Image, Module, Operand, Scalar, Type, TypeKind, Value};
 
@@ -12,8 +12,6 @@ use crate::parse::{Marks, Parser};
 use crate::table::Table;
 use crate::table::function::*;
 use crate::table::gate::{Gate, NEVER, Stages};
-
-const NONTEMPORAL: u32 = 0x4000;
 
 /// What a row's `data` says.
 const WRITES: u32 = 1;

@@ -2,19 +2,7 @@
 //! mind, but tools that reflect or translate a module tell such textures by it.
 
 use halfshade_ir::spv::Op;
-use halfshade_ir::{Image, Map, Module, Type, TypeKind, Value};
-
-/// The type with a depth image in place of its image.
-fn with_depth(module: &mut Module, ty: Type) -> Type {
-    match module.types.kind(ty) {
-        TypeKind::Image(image) => module.types.intern(TypeKind::Image(Image { depth: true, ..image })),
-        TypeKind::Array { element, length } => {
-            let element = with_depth(module, element);
-            module.array(element, length)
-        }
-        _ => ty,
-    }
-}
+use halfshade_ir::{Image, Map, Module, TypeKind, Value};
 
 /// The variable of a texture, of a pointer into it, or of a value that is loaded from that.
 fn texture_of(module: &Module, value: Value) -> Option<Value> {
@@ -35,7 +23,8 @@ pub fn mark_textures(module: &mut Module) {
     }
     for value in code.into_iter().chain(module.interface.clone()) {
         if texture_of(module, value).is_some_and(|texture| is_compared.get(&texture) == Some(&true)) {
-            module[value].ty = with_depth(module, module[value].ty);
+            module[value].ty =
+                module.map_image(module[value].ty, |image| TypeKind::Image(Image { depth: true, ..image }));
         }
     }
 }

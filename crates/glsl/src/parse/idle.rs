@@ -5,8 +5,8 @@ use halfshade_ir::{Image, Type, TypeKind};
 use super::{Marks, Parser, Precision, Qualifiers, Storage, TokenId};
 use crate::table::layout::{Effect, Places};
 
-const MEMORY: &str = "memory qualifiers are for images and buffers";
-const INTERPOLATION: &str = "interpolation and auxiliary qualifiers are for stage inputs and outputs";
+pub(super) const MEMORY: &str = "memory qualifiers are for images and buffers";
+pub(super) const INTERPOLATION: &str = "interpolation and auxiliary qualifiers are for stage inputs and outputs";
 
 impl Parser {
     /// Whether memory qualifiers can be about a variable of this type, whatever its storage.

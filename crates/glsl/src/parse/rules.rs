@@ -3,7 +3,7 @@
 use halfshade_ir::spv::{Decoration, Dim, ImageFormat, Op, StorageClass};
 use halfshade_ir::{Image, Map, Scalar, ScalarSet, Stage, Type, TypeKind, Value};
 
-use super::{Marks, Parser, Qualifiers, Storage, TokenId};
+use super::{Marks, Parser, Qualifiers, Storage, TokenId, idle};
 use crate::extension::Ext;
 use crate::table::gate::{Gate, Stages};
 use crate::table::layout::Effect;
@@ -115,17 +115,17 @@ impl Parser {
 
     pub(super) fn check_marks(&mut self, qualifiers: &Qualifiers, ty: Type, name: TokenId) {
         let Qualifiers { storage, marks, .. } = *qualifiers;
-        if matches!(self.ir.types.kind(self.ir.types.without_arrays(ty)), TypeKind::Reference(_)) {
+        if self.ir.types.holds_references(ty) {
             self.note_reference_marks(marks);
         }
         if marks.intersects(Marks::MEMORY - Marks::NON_PRIVATE)
             && !self.is_memory_handle(ty)
             && !matches!(storage, Storage::Buffer | Storage::Shared)
         {
-            self.error(name, "memory qualifiers are for images and buffers");
+            self.error(name, idle::MEMORY);
         }
         if marks.intersects(Marks::STAGE_IO) && !storage.is_stage_io() {
-            self.error(name, "interpolation and auxiliary qualifiers are for stage inputs and outputs");
+            self.error(name, idle::INTERPOLATION);
         }
         if marks.contains(Marks::INVARIANT) {
             self.check_invariant(storage, name);

@@ -233,10 +233,7 @@ impl Parser {
     /// On a variable without storage, memory qualifiers are about what its buffer reference points to.
     #[inline]
     fn annotate_plain_variable(&mut self, pointer: Value, qualifiers: &Qualifiers) {
-        let types = &self.ir.types;
-        if qualifiers.marks.contains(Marks::RESTRICT)
-            && matches!(types.kind(types.without_arrays(self.ir[pointer].ty)), TypeKind::Reference(_))
-        {
+        if qualifiers.marks.contains(Marks::RESTRICT) && self.ir.types.holds_references(self.ir[pointer].ty) {
             self.ir.decorate(pointer, Decoration::RestrictPointer, &[]);
         }
         if qualifiers.annotations.len > 0 {
@@ -255,14 +252,7 @@ impl Parser {
     }
 
     pub fn with_image_format(&mut self, ty: Type, format: halfshade_ir::spv::ImageFormat) -> Type {
-        match self.ir.types.kind(ty) {
-            TypeKind::Image(image) => self.ir.types.intern(TypeKind::Image(Image { format, ..image })),
-            TypeKind::Array { element, length } => {
-                let element = self.with_image_format(element, format);
-                self.ir.array(element, length)
-            }
-            _ => ty,
-        }
+        self.ir.map_image(ty, |image| TypeKind::Image(Image { format, ..image }))
     }
 
     /// The storage class of a uniform that is not a block.

@@ -70,12 +70,5 @@ fn is_sampler(module: &Module, ty: Type) -> bool {
 
 /// The type with a combined image sampler in place of its texture, if it is a texture or an array of them.
 fn combined(module: &mut Module, ty: Type) -> Type {
-    match module.types.kind(ty) {
-        TypeKind::Image(image) if !image.storage => module.types.intern(TypeKind::SampledImage(image)),
-        TypeKind::Array { element, length } => {
-            let element = combined(module, element);
-            module.array(element, length)
-        }
-        _ => ty,
-    }
+    module.map_image(ty, |image| if image.storage { TypeKind::Image(image) } else { TypeKind::SampledImage(image) })
 }

@@ -6,6 +6,7 @@ pub mod scope {
     pub const SUBGROUP: u32 = 3;
     pub const INVOCATION: u32 = 4;
     pub const QUEUE_FAMILY: u32 = 5;
+    pub const SHADER_CALL: u32 = 6;
 }
 
 /// The bits of memory semantics.
@@ -27,6 +28,7 @@ pub mod semantics {
 pub mod memory_access {
     pub const VOLATILE: u32 = 0x1;
     pub const ALIGNED: u32 = 0x2;
+    pub const NONTEMPORAL: u32 = 0x4;
     pub const MAKE_AVAILABLE: u32 = 0x8;
     pub const MAKE_VISIBLE: u32 = 0x10;
     pub const NON_PRIVATE: u32 = 0x20;
@@ -46,5 +48,6 @@ pub mod image_operand {
     pub const MAKE_VISIBLE: u32 = 0x200;
     pub const NON_PRIVATE: u32 = 0x400;
     pub const VOLATILE: u32 = 0x800;
+    pub const NONTEMPORAL: u32 = 0x4000;
     pub const OFFSETS: u32 = 0x1_0000;
 }

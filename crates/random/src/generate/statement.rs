@@ -65,7 +65,8 @@ impl Generator {
 
     /// Observes a part of each variable from this one of the visible on, unless it is in a buffer anyway.
     pub(super) fn observe_from(&mut self, first: usize, block: &mut Vec<Statement>) {
-        for variable in self.visible.clone().split_off(first) {
+        for index in first..self.visible.len() {
+            let variable = self.visible[index];
             if !matches!(self.program.variables[variable].role, Role::Member(_) | Role::Counter | Role::Constant) {
                 let mut value = self.name(variable);
                 while !matches!(value.ty, Type::Vector(..)) {

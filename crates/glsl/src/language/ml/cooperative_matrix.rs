@@ -189,9 +189,10 @@ pub fn construct(parser: &mut Parser, ty: Type, source: Value) -> Value {
 
 fn check_transfer(parser: &mut Parser, call: &Call, access: Access) {
     memory::check_array(parser, call, 1, access);
-    let is_known = matches!(call.bits_of(parser, 4), None | Some(0 | 1 | ROW_BLOCKED | COLUMN_BLOCKED));
+    let layout = call.bits_of(parser, 4);
+    let is_known = matches!(layout, None | Some(0 | 1 | ROW_BLOCKED | COLUMN_BLOCKED));
     call.ensure(parser, is_known, "takes one of the `gl_CooperativeMatrixLayout` constants as its layout");
-    if matches!(call.bits_of(parser, 4), Some(ROW_BLOCKED | COLUMN_BLOCKED)) {
+    if matches!(layout, Some(ROW_BLOCKED | COLUMN_BLOCKED)) {
         let is_small = matches!(call.bits_of(parser, 3), None | Some(1 | 2 | 4));
         call.ensure(parser, is_small, "takes a stride of 1, 2 or 4 with a blocked layout");
     }

@@ -78,9 +78,6 @@ fn space_of(row: &FunctionRow) -> Space {
 }
 
 fn check_location(parser: &mut Parser, call: &mut Call) {
-    if Op(call.row.data as u16) == Op::TraceRayKHR {
-        flags::require_flags(parser, call.bits_of(parser, 1));
-    }
     let Some(index) = call.row.parameters.iter().position(|parameter| parameter.mode == Mode::Constant) else { return };
     let (argument, space) = (parser.argument(call.arguments, index), space_of(call.row));
     let Some(location) = parser.constant_integer(argument, "a location") else { return };

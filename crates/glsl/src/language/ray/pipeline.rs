@@ -128,7 +128,12 @@ pub const TABLE: Table = Table {
         array("gl_HitLSSRadiiNV", Type::F32, 2, BuiltIn::HitLSSRadiiNV, SPHERES),
     ],
     functions: &[
-        locating(&const { EXT_ANY.stages(TRACING) }, "traceRayEXT", TRACE, Op::TraceRayKHR, Space::Payload),
+        locating(&const { EXT_ANY.stages(TRACING) }, "traceRayEXT", TRACE, Op::TraceRayKHR, Space::Payload).check(
+            |parser, call| {
+                super::flags::require_flags(parser, call.bits_of(parser, 1));
+                super::check_location(parser, call);
+            },
+        ),
         locating(
             &const { MOTION.stages(TRACING) },
             "traceRayMotionNV",
